@@ -1,0 +1,22 @@
+/* The commands of the `cprim` program. Each takes the arguments from its own name on, and returns
+ * the exit status. */
+#ifndef CPRIM_CLI_H
+#define CPRIM_CLI_H
+
+#include <cprim.h>
+#include <stdbool.h>
+
+enum { EXIT_TROUBLE = 2 };
+
+int command_check(int argc, char **argv);
+int command_devices(int argc, char **argv);
+int command_find(int argc, char **argv);
+
+/* Prints "cprim: " and the message on standard error. Returns EXIT_TROUBLE. */
+int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Complains with the library's sentence, unless the status is success. */
+bool succeeded(cprim_status status);
+/* Reads all of `text` as a decimal number up to `largest`, or complains about `option`. */
+bool parse_number(const char *option, const char *text, uint64_t largest, uint64_t *number);
+
+#endif

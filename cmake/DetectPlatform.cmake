@@ -1,0 +1,30 @@
+# Chooses the platform for CPRIM_PLATFORM=auto: a GPU's when its compiler and a card are both there.
+# Sets `detected_platform` and `detected_reason`. Run as a script, it prints the platform.
+
+find_program(CPRIM_NVCC nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
+find_program(CPRIM_HIPCC hipcc HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES bin)
+file(GLOB nvidia_cards /dev/nvidia[0-9]*)
+if(EXISTS /usr/lib/wsl/lib/libcuda.so)
+  set(nvidia_cards wsl)
+endif()
+
+if(CPRIM_NVCC AND nvidia_cards)
+  set(detected_platform nvidia)
+  set(detected_reason "found nvcc and an NVIDIA card")
+elseif(CPRIM_HIPCC AND EXISTS /dev/kfd)
+  set(detected_platform amd)
+  set(detected_reason "found hipcc and an AMD card")
+else()
+  set(detected_platform host)
+  if(nvidia_cards)
+    set(detected_reason "found an NVIDIA card but no nvcc; install the CUDA toolkit to use it")
+  elseif(EXISTS /dev/kfd)
+    set(detected_reason "found an AMD card but no hipcc; install ROCm to use it")
+  else()
+    set(detected_reason "found no GPU")
+  endif()
+endif()
+
+if(CMAKE_SCRIPT_MODE_FILE)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E echo ${detected_platform})
+endif()

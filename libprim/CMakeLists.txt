@@ -1,0 +1,47 @@
+add_library(cprim_objects OBJECT)
+cprim_configure_target(cprim_objects)
+target_include_directories(cprim_objects PRIVATE . ../include)
+set(dependencies cprim_hip)
+if(cprim_platform STREQUAL "host")
+  # Boost's own package cannot be loaded by a project that has not enabled C++.
+  list(APPEND dependencies $<BUILD_INTERFACE:Boost::context> $<INSTALL_INTERFACE:boost_context>)
+endif()
+target_link_libraries(cprim_objects PRIVATE ${dependencies})
+
+add_subdirectory(platform)
+add_subdirectory(runtime)
+add_subdirectory(search)
+add_subdirectory(locate)
+add_subdirectory(shuffle)
+add_subdirectory(sorted)
+add_subdirectory(copy)
+add_subdirectory(health)
+
+set(public_headers
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+add_library(cprim SHARED $<TARGET_OBJECTS:cprim_objects>)
+add_library(cprim_static STATIC $<TARGET_OBJECTS:cprim_objects>)
+foreach(library cprim cprim_static)
+  cprim_configure_target(${library})
+  target_include_directories(${library} INTERFACE ${public_headers})
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+set_target_properties(cprim PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(cprim_static PROPERTIES OUTPUT_NAME cprim)
+target_link_options(cprim PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# For a project that has not enabled C++.
+target_link_libraries(cprim_static INTERFACE $<INSTALL_INTERFACE:stdc++> $<INSTALL_INTERFACE:m>)
+
+# For users' kernels. On `host` they need the library to run them.
+add_library(cprim_device INTERFACE)
+target_include_directories(cprim_device INTERFACE ${public_headers})
+if(cprim_platform STREQUAL "host")
+  target_include_directories(cprim_device INTERFACE ${platform_headers})
+  target_link_libraries(cprim_device INTERFACE cprim)
+endif()
+
+add_library(cprim::cprim ALIAS cprim)
+foreach(name device hip static)
+  add_library(cprim::${name} ALIAS cprim_${name})
+  set_target_properties(cprim_${name} PROPERTIES EXPORT_NAME ${name})
+endforeach()

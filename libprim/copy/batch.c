@@ -1,0 +1,129 @@
+#include "copy/kernels.h"
+#include "copy/tuning.h"
+#include "runtime/call.h"
+
+#define POINTER_TYPE CPRIM_UNSIGNED_OF(void *)
+
+typedef struct batch_plan {
+    cprim_view to, from, bytes; /* `from` is empty in a memset */
+    int byte;
+} batch_plan;
+
+static size_t slice_count(size_t buffers) {
+    return buffers < CPRIM_BATCH_SLICE ? buffers : CPRIM_BATCH_SLICE;
+}
+
+static cprim_status enqueue_slice(cprim_call *call, cprim_batch *batch) {
+    const uint32_t width = call->traits->wave_width;
+    const uint32_t device_threads = call->traits->compute_units * CPRIM_BATCH_THREADS_PER_UNIT;
+    const uint32_t device_waves = device_threads / width;
+    /* A wave takes several buffers only once every wave has one. */
+    const uint32_t spread = (batch->count - 1) / device_waves + 1;
+    batch->per_wave = spread < width ? spread : width;
+    batch->longest_small = batch->count <= device_waves / 4
+                               ? CPRIM_BATCH_SPARSE_WAVE_BYTES
+                               : CPRIM_BATCH_WAVE_BYTES / batch->per_wave;
+    const uint32_t waves = (batch->count - 1) / batch->per_wave + 1;
+
+    CPRIM_TRY(cprim_call_launched(
+        call, cprim_launch_set(batch->large, 0, sizeof *batch->large, call->stream),
+        "clear the list of large buffers"));
+    CPRIM_TRY(cprim_call_launched(call,
+                                  cprim_launch_batch_small(batch, waves * width, call->stream),
+                                  "write the small buffers"));
+    return cprim_call_launched(call, cprim_launch_batch_large(batch, device_threads, call->stream),
+                               "write the large buffers");
+}
+
+static cprim_status enqueue_batch(cprim_call *call, void *argument) {
+    const batch_plan *const plan = argument;
+    cprim_batch batch = {.to = plan->to.data,
+                         .from = plan->from.data,
+                         .byte = plan->byte,
+                         .bytes = plan->bytes,
+                         .large = call->scratch};
+    for (; batch.first < plan->bytes.count; batch.first += batch.count) {
+        batch.count = (uint32_t)slice_count(plan->bytes.count - batch.first);
+        CPRIM_TRY(enqueue_slice(call, &batch));
+    }
+    return CPRIM_SUCCESS;
+}
+
+/* Whether the host may read the view now. Earlier work could still be writing any other memory. */
+static cprim_status is_ordinary(const cprim_call *call, const char *name, const cprim_view *view,
+                                bool *ordinary) {
+    cprim_place data = CPRIM_PLACE_ORDINARY;
+    cprim_place indices = CPRIM_PLACE_ORDINARY;
+    CPRIM_TRY(cprim_call_locate(call, name, view->data, &data));
+    if (view->indices != NULL) {
+        CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
+    }
+    *ordinary = data == CPRIM_PLACE_ORDINARY && indices == CPRIM_PLACE_ORDINARY;
+    return CPRIM_SUCCESS;
+}
+
+/* Looking a pointer up takes far longer than copying a short buffer, so only the first is. */
+static cprim_status check_buffers(const cprim_call *call, const char *name,
+                                  const cprim_view *pointers, const cprim_view *bytes) {
+    bool pointers_are_ordinary = false;
+    bool bytes_are_ordinary = false;
+    if (pointers->count != 0) {
+        CPRIM_TRY(is_ordinary(call, name, pointers, &pointers_are_ordinary));
+        CPRIM_TRY(is_ordinary(call, "bytes", bytes, &bytes_are_ordinary));
+    }
+    if (!pointers_are_ordinary || !bytes_are_ordinary) {
+        return CPRIM_SUCCESS;
+    }
+    cprim_place place = CPRIM_PLACE_ORDINARY;
+    for (size_t i = 0; i < bytes->count; i++) {
+        const void *const buffer = ((const void *const *)pointers->data)[i];
+        if ((buffer != NULL && place != CPRIM_PLACE_ORDINARY) ||
+            cprim_view_count_at(bytes, i) == 0) {
+            continue;
+        }
+        if (buffer == NULL) {
+            return cprim_fail(CPRIM_ERROR_NULL_POINTER,
+                              "%s[%zu] is NULL but has %zu bytes; pass a pointer or a size of 0",
+                              name, i, cprim_view_count_at(bytes, i));
+        }
+        CPRIM_TRY(cprim_call_locate(call, name, buffer, &place));
+        if (place == CPRIM_PLACE_ORDINARY) {
+            return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                              "%s[%zu] is %p, in ordinary host memory; use device or pinned memory",
+                              name, i, buffer);
+        }
+    }
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status run_batch(cprim_call *call, batch_plan *plan) {
+    CPRIM_TRY(cprim_check_view(&plan->bytes, "bytes"));
+    CPRIM_TRY(cprim_check_count_type(plan->bytes.type, "bytes"));
+    CPRIM_TRY(cprim_check_view(&plan->to, "to"));
+    CPRIM_TRY(cprim_check_view(&plan->from, "from"));
+    CPRIM_TRY(check_buffers(call, "to", &plan->to, &plan->bytes));
+    CPRIM_TRY(check_buffers(call, "from", &plan->from, &plan->bytes));
+    CPRIM_TRY(cprim_call_input(call, "to", &plan->to));
+    CPRIM_TRY(cprim_call_input(call, "from", &plan->from));
+    CPRIM_TRY(cprim_call_input(call, "bytes", &plan->bytes));
+    call->scratch_bytes = (1 + slice_count(plan->bytes.count)) * sizeof(uint64_t);
+    return cprim_call_run(call, enqueue_batch, plan);
+}
+
+cprim_status cprim_memcpy_batch(cprim_queue *queue, void *const *to, const void *const *from,
+                                cprim_view bytes, const cprim_options *options) {
+    cprim_call call;
+    CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, 0));
+    batch_plan plan = {CPRIM_VIEW_AS(POINTER_TYPE, to, bytes.count),
+                       CPRIM_VIEW_AS(POINTER_TYPE, from, bytes.count), bytes, 0};
+    return run_batch(&call, &plan);
+}
+
+cprim_status cprim_memset_batch(cprim_queue *queue, void *const *to, int byte, cprim_view bytes,
+                                const cprim_options *options) {
+    cprim_call call;
+    CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, 0));
+    batch_plan plan = {CPRIM_VIEW_AS(POINTER_TYPE, to, bytes.count),
+                       CPRIM_VIEW_AS(POINTER_TYPE, NULL, 0), bytes, byte};
+    return run_batch(&call, &plan);
+}

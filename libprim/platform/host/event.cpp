@@ -1,0 +1,99 @@
+// An event holds the marker of its latest recording. Events cannot be captured here.
+#include "stream.hpp"
+
+struct cprim_host_event {
+    int device;
+    unsigned flags;
+    cprim::host::Marker marker;
+};
+
+using namespace cprim::host;
+
+namespace {
+
+hipError_t observe(const cprim_host_event *event, bool wait) {
+    return runtime_call([&] {
+        if (const hipError_t error = check_unsafe_call(); error != hipSuccess) {
+            return error;
+        }
+        Lock lock(streams().mutex);
+        const Marker marker = event->marker;
+        if (wait) {
+            await(lock, marker);
+        }
+        return is_complete(marker) ? health_of(event->device) : hipErrorNotReady;
+    });
+}
+
+} // namespace
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
+    return runtime_call([&] {
+        *event = new cprim_host_event{current_device(), flags, nullptr};
+        ++machine().live_objects;
+        return hipSuccess;
+    });
+}
+
+hipError_t hipEventCreate(hipEvent_t *event) {
+    return hipEventCreateWithFlags(event, hipEventDefault);
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+    return cleanup_call([&] {
+        if (event == nullptr) {
+            return hipErrorInvalidHandle;
+        }
+        const Lock lock(streams().mutex);
+        delete event;
+        --machine().live_objects;
+        return hipSuccess;
+    });
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+    return stream_call(stream, [&](Lock &lock, Stream &target) {
+        if (event == nullptr || event->device != target.device) {
+            return hipErrorInvalidHandle;
+        }
+        const hipError_t error = forbid_capture(target);
+        if (error == hipSuccess) {
+            event->marker = enqueue(lock, target, nullptr);
+        }
+        return error;
+    });
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
+    return stream_call(stream, [&](Lock &lock, Stream &target) {
+        const hipError_t error = forbid_capture(target);
+        if (error == hipSuccess && !is_complete(event->marker)) {
+            enqueue(lock, target, nullptr, event->marker);
+        }
+        return error;
+    });
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    return observe(event, false);
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+    return observe(event, true);
+}
+
+hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop) {
+    return runtime_call([&] {
+        const Lock lock(streams().mutex);
+        if (((start->flags | stop->flags) & hipEventDisableTiming) != 0 ||
+            start->marker == nullptr || stop->marker == nullptr) {
+            return hipErrorInvalidHandle;
+        }
+        if (!start->marker->done || !stop->marker->done) {
+            return hipErrorNotReady;
+        }
+        *ms = std::chrono::duration<float, std::milli>(stop->marker->time - start->marker->time)
+                  .count();
+        return hipSuccess;
+    });
+}

@@ -1,0 +1,99 @@
+// What the parts of the `host` platform share.
+#pragma once
+
+#include <cprim_host.h>
+#include <hip/hip_runtime.h>
+
+#include <atomic>
+#include <functional>
+#include <vector>
+
+namespace cprim::host {
+
+// AMD's limits. nvcc checks NVIDIA's 48 KiB of static shared memory by itself.
+constexpr unsigned max_block_threads = 1024;
+constexpr size_t max_shared_bytes = size_t{64} << 10;
+
+constexpr int garbage = 0xa5;
+
+// State that is never destroyed, because worker threads outlive main().
+template <class T>
+T &immortal() {
+    static T *const instance = new T;
+    return *instance;
+}
+
+// ---- device.cpp
+
+enum class Illness { none, wrong, hang, abort, fault, no_kernel, out_of_memory };
+
+struct Device {
+    Illness illness = Illness::none;
+    std::atomic<bool> faulted{false}; // for good, as on a GPU
+};
+
+struct Machine {
+    Machine();
+    std::vector<Device> devices;
+    unsigned wave_size;
+    unsigned workers;
+    uint64_t shuffle_seed;
+    size_t memory_bytes;
+    std::atomic<const char *> fault_cause{"a kernel faulted"};
+    std::atomic<uint64_t> calls{0}, allocations{0}, live_bytes{0}, live_objects{0}, loads{0};
+    std::atomic<uint64_t> selections{0}, failing_call{0};
+    std::atomic<hipError_t> failure{hipSuccess};
+};
+
+Machine &machine();
+inline Device &device_at(int device) {
+    return machine().devices[static_cast<size_t>(device)];
+}
+int current_device();
+
+// Counts a runtime call, and returns the failure that a test has planned for it.
+hipError_t begin_call();
+// Keeps a failure for hipGetLastError. "Not ready" is one, which is the worst that runtimes do.
+hipError_t end_call(hipError_t error);
+
+template <class Body>
+hipError_t runtime_call(Body body) {
+    const hipError_t planned = begin_call();
+    return end_call(planned != hipSuccess ? planned : body());
+}
+
+// For calls that free or restore something: they do so even when they are to fail.
+template <class Body>
+hipError_t cleanup_call(Body body) {
+    const hipError_t planned = begin_call();
+    const hipError_t error = body();
+    return end_call(planned != hipSuccess ? planned : error);
+}
+
+// ---- stream.cpp
+
+using Work = std::function<void(int device)>;
+
+// Queues `work`, or adds it to the graph that `stream` is capturing.
+hipError_t submit(hipStream_t stream, Work work);
+hipError_t synchronize(hipStream_t stream);
+// Waits for all the work that the device has now.
+void drain(int device);
+// Allocating and waiting spoil a capture in global mode, unless this thread's mode is relaxed.
+hipError_t check_unsafe_call();
+
+// ---- block.cpp
+
+struct Launch {
+    cprim_host_kernel kernel;
+    dim3 grid, block;
+    size_t shared_bytes;
+};
+
+// The fibers and shared memory that run one block at a time.
+class Block;
+Block *new_block();
+// Runs block `number` to its end. Returns the cause of its fault, or null.
+const char *run_block(Block &block, const Launch &launch, uint64_t number);
+
+} // namespace cprim::host

@@ -1,0 +1,166 @@
+// Allocations, copies and fills. Device memory is heap memory that is listed as a device's.
+#include "host.hpp"
+#include "platform/platform.h"
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace cprim::host {
+namespace {
+
+struct Allocation {
+    size_t bytes;
+    cprim_location location;
+};
+
+struct Allocations {
+    std::mutex mutex;
+    std::map<uintptr_t, Allocation> by_address;
+};
+
+cprim_location locate(const void *pointer) {
+    auto &all = immortal<Allocations>();
+    const std::lock_guard lock(all.mutex);
+    const auto address = reinterpret_cast<uintptr_t>(pointer);
+    auto found = all.by_address.upper_bound(address);
+    if (found != all.by_address.begin()) {
+        --found;
+        if (address - found->first < found->second.bytes) {
+            return found->second.location;
+        }
+    }
+    return {CPRIM_PLACE_ORDINARY, 0};
+}
+
+hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
+    return runtime_call([&] {
+        *pointer = nullptr;
+        if (const hipError_t error = check_unsafe_call(); error != hipSuccess || bytes == 0) {
+            return error;
+        }
+        if (device_at(current_device()).illness == Illness::out_of_memory ||
+            bytes > machine().memory_bytes - machine().live_bytes ||
+            posix_memalign(pointer, 256, bytes) != 0) {
+            return hipErrorOutOfMemory;
+        }
+        std::memset(*pointer, garbage, bytes);
+        auto &all = immortal<Allocations>();
+        const std::lock_guard lock(all.mutex);
+        all.by_address[reinterpret_cast<uintptr_t>(*pointer)] = {bytes, {place, current_device()}};
+        ++machine().allocations;
+        ++machine().live_objects;
+        machine().live_bytes += bytes;
+        return hipSuccess;
+    });
+}
+
+hipError_t release(void *pointer, bool pinned) {
+    return cleanup_call([&] {
+        if (const hipError_t error = check_unsafe_call();
+            error != hipSuccess || pointer == nullptr) {
+            return error;
+        }
+        drain(locate(pointer).device);
+        auto &all = immortal<Allocations>();
+        const std::lock_guard lock(all.mutex);
+        const auto found = all.by_address.find(reinterpret_cast<uintptr_t>(pointer));
+        if (found == all.by_address.end() ||
+            (found->second.location.place == CPRIM_PLACE_PINNED) != pinned) {
+            return hipErrorInvalidValue;
+        }
+        --machine().live_objects;
+        machine().live_bytes -= found->second.bytes;
+        all.by_address.erase(found);
+        std::free(pointer);
+        return hipSuccess;
+    });
+}
+
+// Ordinary memory is touched as late as the stream gets to it, which is the worst that HIP allows.
+hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                       size_t row_bytes, size_t rows, hipStream_t stream) {
+    if (row_bytes > to_pitch || row_bytes > from_pitch) {
+        return hipErrorInvalidValue;
+    }
+    if (row_bytes == 0 || rows == 0) {
+        return hipSuccess;
+    }
+    const bool reads_back =
+        locate(from).place == CPRIM_PLACE_DEVICE && locate(to).place != CPRIM_PLACE_DEVICE;
+    return submit(stream, [=](int device) {
+        auto *const first = static_cast<unsigned char *>(to);
+        for (size_t row = 0; row < rows; ++row) {
+            std::memcpy(first + row * to_pitch,
+                        static_cast<const unsigned char *>(from) + row * from_pitch, row_bytes);
+        }
+        if (reads_back && device_at(device).illness == Illness::wrong) {
+            *first ^= 1;
+        }
+    });
+}
+
+} // namespace
+} // namespace cprim::host
+
+using namespace cprim::host;
+
+hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
+    return runtime_call([&] {
+        *location = locate(pointer);
+        return hipSuccess;
+    });
+}
+
+hipError_t hipMalloc(void **pointer, size_t bytes) {
+    return allocate(pointer, bytes, CPRIM_PLACE_DEVICE);
+}
+
+hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned /*flags*/) {
+    return allocate(pointer, bytes, CPRIM_PLACE_MANAGED);
+}
+
+hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned /*flags*/) {
+    return allocate(pointer, bytes, CPRIM_PLACE_PINNED);
+}
+
+hipError_t hipFree(void *pointer) {
+    return release(pointer, false);
+}
+
+hipError_t hipHostFree(void *pointer) {
+    return release(pointer, true);
+}
+
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t row_bytes, size_t rows, hipMemcpyKind /*kind*/,
+                            hipStream_t stream) {
+    return runtime_call(
+        [&] { return submit_copy(to, to_pitch, from, from_pitch, row_bytes, rows, stream); });
+}
+
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream) {
+    return hipMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
+}
+
+hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
+    const hipError_t error = hipMemcpyAsync(to, from, bytes, kind, nullptr);
+    return error != hipSuccess ? error : end_call(synchronize(nullptr));
+}
+
+hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) {
+    return runtime_call([&] {
+        if (bytes == 0) {
+            return hipSuccess;
+        }
+        if (locate(to).place == CPRIM_PLACE_ORDINARY) {
+            return hipErrorInvalidValue;
+        }
+        return submit(stream, [=](int /*device*/) { std::memset(to, byte, bytes); });
+    });
+}
+
+hipError_t hipMemset(void *to, int byte, size_t bytes) {
+    return hipMemsetAsync(to, byte, bytes, nullptr);
+}

@@ -1,0 +1,81 @@
+/* What every call needs, written once: options, the device, staging, scratch, capture and events.
+ * A primitive describes its operands, plans, and hands over a function that launches:
+ *
+ *     cprim_call call;
+ *     CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, CPRIM_TAKES_COMPARE));
+ *     CPRIM_TRY(cprim_call_input(&call, "input", &plan.input));
+ *     CPRIM_TRY(cprim_call_positions(&call, "position", &plan.position, 1, plan.input.count));
+ *     call.scratch_bytes = ...;
+ *     return cprim_call_run(&call, enqueue, &plan);
+ *
+ * Nothing is held before cprim_call_run, so a primitive may return at any point until then. */
+#ifndef CPRIM_RUNTIME_CALL_H
+#define CPRIM_RUNTIME_CALL_H
+
+#include "runtime/options.h"
+#include "runtime/queue.h"
+#include "runtime/staging.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { CPRIM_MAX_OPERANDS = 8 };
+
+typedef struct cprim_call {
+    cprim_queue *queue;
+    cprim_options options;
+    int device;
+    const cprim_device_traits *traits;
+
+    /* Set by the primitive, before the run. */
+    size_t scratch_bytes; /* must not depend on where the operands are, nor on their alignment */
+    const char *ordinary; /* names an operand in ordinary memory that `enqueue` copies by itself:
+                             the call then waits, cannot be captured, and holds no lock */
+    bool wants_zeroed;
+
+    /* Set for `enqueue`. */
+    hipStream_t stream;
+    void *scratch; /* aligned to CPRIM_SCRATCH_ALIGNMENT; any contents */
+    /* If wanted: CPRIM_ZEROED_BYTES of zeros, which each kernel must leave as zeros. A warm queue
+     * has them ready, which saves the launch that would clear a counter. */
+    void *zeroed;
+
+    /* The runtime's own. */
+    unsigned input_count, staged_count;
+    cprim_staged staged[CPRIM_MAX_OPERANDS];
+} cprim_call;
+
+/* `takes` is as for cprim_read_options. */
+cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue *queue,
+                             const cprim_options *options, uint32_t takes);
+
+/* These check an operand. If it is in ordinary memory they note its address, and by the time of
+ * `enqueue` it points to a packed copy on the device. So it must not move until then. */
+cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *view);
+
+typedef enum cprim_coverage { CPRIM_WRITES_ALL, CPRIM_WRITES_SOME } cprim_coverage;
+/* The call writes all or some of the first `count` items. */
+cprim_status cprim_call_output(cprim_call *call, const char *name, cprim_out *out, size_t count,
+                               cprim_coverage coverage);
+/* An output of `count` positions or counts up to `largest`, all of them written. */
+cprim_status cprim_call_positions(cprim_call *call, const char *name, cprim_out *out, size_t count,
+                                  size_t largest);
+
+/* Says where `pointer` is, and refuses the memory of another device. */
+cprim_status cprim_call_locate(const cprim_call *call, const char *name, const void *pointer,
+                               cprim_place *place);
+
+/* Puts the call's work on call->stream, with the device current. */
+typedef cprim_status cprim_enqueue(cprim_call *call, void *plan);
+/* Answers the scratch query, or runs the call. */
+cprim_status cprim_call_run(cprim_call *call, cprim_enqueue *enqueue, void *plan);
+
+/* `enqueue` passes the result of each launch through this. `action` completes "could not ...". */
+cprim_status cprim_call_launched(const cprim_call *call, hipError_t error, const char *action);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,111 @@
+#include "runtime/context.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct cprim_context {
+    atomic_size_t references; /* the caller's, and one for each queue */
+    size_t member_count;
+    cprim_member members[];
+};
+
+static cprim_member *find_member(cprim_context *context, int device) {
+    for (size_t i = 0; i < context->member_count; i++) {
+        if (context->members[i].device == device) {
+            return &context->members[i];
+        }
+    }
+    return NULL;
+}
+
+cprim_status cprim_context_member(cprim_context *context, int device, cprim_member **member) {
+    *member = find_member(context, device);
+    if (*member == NULL) {
+        return cprim_fail(CPRIM_ERROR_INVALID_DEVICE,
+                          "device %d is not in the context; choose one that it was made with",
+                          device);
+    }
+    return CPRIM_SUCCESS;
+}
+
+void cprim_context_retain(cprim_context *context) {
+    atomic_fetch_add(&context->references, 1);
+}
+
+/* A device that was never used is not selected. Memory is freed even if its device cannot be: a
+ * pointer knows its device. */
+static void for_each_pool(cprim_context *context, void (*release)(cprim_pool *)) {
+    for (size_t i = 0; i < context->member_count; i++) {
+        cprim_visit visit;
+        const bool visiting =
+            !cprim_pool_is_empty(&context->members[i].pool) &&
+            cprim_visit_begin(&visit, context->members[i].device) == CPRIM_SUCCESS;
+        release(&context->members[i].pool);
+        if (visiting) {
+            (void)cprim_visit_end(&visit, CPRIM_SUCCESS);
+        }
+    }
+}
+
+void cprim_context_release(cprim_context *context) {
+    if (atomic_fetch_sub(&context->references, 1) == 1) {
+        for_each_pool(context, cprim_pool_destroy);
+        free(context);
+    }
+}
+
+static cprim_status add_member(cprim_context *context, int device) {
+    if (find_member(context, device) != NULL) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "devices has %d twice; name each once",
+                          device);
+    }
+    cprim_device_traits traits;
+    CPRIM_TRY(cprim_device_read_traits(device, &traits));
+    cprim_member *const member = &context->members[context->member_count++];
+    member->device = device;
+    member->traits = traits;
+    cprim_pool_init(&member->pool);
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_context_create(const int *devices, size_t count, cprim_context **context) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(context, "context"));
+    *context = NULL;
+    if (devices == NULL && count != 0) {
+        return cprim_fail(CPRIM_ERROR_NULL_POINTER,
+                          "devices is NULL but count is %zu; NULL and 0 take every device", count);
+    }
+    int present = 0;
+    CPRIM_TRY(cprim_device_check_number(0));
+    CPRIM_TRY_HIP(hipGetDeviceCount(&present), "count the devices");
+
+    /* No device can be added twice, so there is always room. */
+    cprim_context *const made = calloc(1, sizeof *made + (size_t)present * sizeof(cprim_member));
+    CPRIM_TRY(cprim_need_memory(made, "a context"));
+    atomic_init(&made->references, 1);
+    for (size_t i = 0; i < (count != 0 ? count : (size_t)present); i++) {
+        const cprim_status status = add_member(made, count != 0 ? devices[i] : (int)i);
+        if (status != CPRIM_SUCCESS) {
+            cprim_context_release(made);
+            return status;
+        }
+    }
+    *context = made;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_context_destroy(cprim_context *context) {
+    cprim_enter(__func__);
+    if (context != NULL) {
+        cprim_context_release(context);
+    }
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_context_release_captures(cprim_context *context) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_handle(context, "context"));
+    for_each_pool(context, cprim_pool_release_captures);
+    return CPRIM_SUCCESS;
+}

@@ -1,0 +1,121 @@
+#include "runtime/device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+cprim_status cprim_visit_begin(cprim_visit *visit, int device) {
+    visit->device = device;
+    visit->previous_mode = hipStreamCaptureModeRelaxed;
+    CPRIM_TRY_HIP(hipGetDevice(&visit->previous_device), "read the current device");
+    if (visit->previous_device != device) {
+        CPRIM_TRY_HIP(hipSetDevice(device), "select the device");
+    }
+    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&visit->previous_mode));
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_visit_end(cprim_visit *visit, cprim_status status) {
+    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&visit->previous_mode));
+    if (visit->previous_device == visit->device) {
+        return status;
+    }
+    const hipError_t error = hipSetDevice(visit->previous_device);
+    if (status != CPRIM_SUCCESS) {
+        cprim_ignore_hip(error);
+        return status;
+    }
+    return cprim_from_hip(error, "restore the current device");
+}
+
+static cprim_status count_devices(int *count) {
+    const hipError_t error = hipGetDeviceCount(count);
+    if (error != hipSuccess) {
+        *count = 0;
+    }
+    if (error == hipErrorNoDevice || error == hipErrorInsufficientDriver) {
+        cprim_ignore_hip(error);
+        return CPRIM_SUCCESS;
+    }
+    return cprim_from_hip(error, "count the devices");
+}
+
+cprim_status cprim_device_count(int *count) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(count, "count"));
+    return count_devices(count);
+}
+
+cprim_status cprim_device_check_number(int device) {
+    int count = 0;
+    CPRIM_TRY(count_devices(&count));
+    if (count == 0) {
+        return cprim_fail(CPRIM_ERROR_NO_DEVICE,
+                          "this build is for the %s platform, and finds no device; check the GPU "
+                          "and its driver",
+                          cprim_platform());
+    }
+    if (device < 0 || device >= count) {
+        return cprim_fail(CPRIM_ERROR_INVALID_DEVICE, "device is %d; choose one from 0 to %d",
+                          device, count - 1);
+    }
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_device_read_traits(int device, cprim_device_traits *traits) {
+    int units = 0;
+    int width = 0;
+    CPRIM_TRY(cprim_device_check_number(device));
+    CPRIM_TRY_HIP(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device),
+                  "count the compute units");
+    CPRIM_TRY_HIP(hipDeviceGetAttribute(&width, hipDeviceAttributeWarpSize, device),
+                  "read the wave width");
+    *traits =
+        (cprim_device_traits){.compute_units = (uint32_t)units, .wave_width = (uint32_t)width};
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_device_lacks(int device, uint32_t flags, uint32_t *lacking) {
+    *lacking = flags & (CPRIM_QUEUE_ON_DEVICE | CPRIM_QUEUE_ON_DEVICE_DEFAULT);
+    if ((flags & CPRIM_QUEUE_PRIORITIES) == 0) {
+        return CPRIM_SUCCESS;
+    }
+    int lowest = 0;
+    int highest = 0;
+    cprim_visit visit;
+    CPRIM_TRY(cprim_visit_begin(&visit, device));
+    const hipError_t error = hipDeviceGetStreamPriorityRange(&lowest, &highest);
+    *lacking |= lowest == highest ? flags & CPRIM_QUEUE_PRIORITIES : 0;
+    return cprim_visit_end(&visit, cprim_from_hip(error, "read the range of priorities"));
+}
+
+cprim_status cprim_device_queue_flags(int device, uint32_t *supported) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(supported, "supported"));
+    CPRIM_TRY(cprim_device_check_number(device));
+    uint32_t lacking = 0;
+    CPRIM_TRY(cprim_device_lacks(device, CPRIM_QUEUE_KNOWN_FLAGS, &lacking));
+    *supported = CPRIM_QUEUE_KNOWN_FLAGS & ~lacking;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_device_describe(int device, cprim_device_info *info) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(info, "info"));
+    if (info->size < sizeof *info) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "info->size is %zu; set it to sizeof(cprim_device_info)", info->size);
+    }
+    CPRIM_TRY(cprim_device_check_number(device));
+    hipDeviceProp_t properties;
+    CPRIM_TRY_HIP(hipGetDeviceProperties(&properties, device), "read the device's properties");
+    cprim_device_info found = {.size = info->size,
+                               .memory_bytes = properties.totalGlobalMem,
+                               .wave_width = (uint32_t)properties.warpSize,
+                               .compute_units = (uint32_t)properties.multiProcessorCount};
+    CPRIM_TRY_HIP(hipDeviceGetPCIBusId(found.bus_id, sizeof found.bus_id, device),
+                  "read the device's bus id");
+    (void)snprintf(found.name, sizeof found.name, "%s", properties.name);
+    cprim_platform_architecture(&properties, &found);
+    *info = found;
+    return CPRIM_SUCCESS;
+}

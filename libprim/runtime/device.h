@@ -1,0 +1,43 @@
+/* Working on a device without disturbing the application's thread. */
+#ifndef CPRIM_RUNTIME_DEVICE_H
+#define CPRIM_RUNTIME_DEVICE_H
+
+#include "runtime/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* During a visit the device is current, and the thread's capture mode is relaxed, so that
+ * allocating or waiting spoils no capture on another stream. */
+typedef struct cprim_visit {
+    int device, previous_device;
+    hipStreamCaptureMode previous_mode;
+} cprim_visit;
+
+cprim_status cprim_visit_begin(cprim_visit *visit, int device);
+/* Only after a successful begin. Returns `status`, or else its own failure. */
+cprim_status cprim_visit_end(cprim_visit *visit, cprim_status status);
+
+/* What planning needs to know. */
+typedef struct cprim_device_traits {
+    uint32_t compute_units;
+    uint32_t wave_width;
+} cprim_device_traits;
+
+cprim_status cprim_device_check_number(int device);
+/* Does not select the device: on NVIDIA that takes time, and hundreds of MiB of its memory. */
+cprim_status cprim_device_read_traits(int device, cprim_device_traits *traits);
+
+enum {
+    CPRIM_QUEUE_KNOWN_FLAGS = 0xfff,
+    CPRIM_QUEUE_PRIORITIES = CPRIM_QUEUE_PRIORITY_LOW | CPRIM_QUEUE_PRIORITY_HIGH
+};
+/* Those of `flags` that the device does not support. */
+cprim_status cprim_device_lacks(int device, uint32_t flags, uint32_t *lacking);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

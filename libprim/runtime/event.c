@@ -1,0 +1,142 @@
+#include "runtime/event.h"
+
+#include "runtime/clock.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* Between looks at a low-power event: short beside a sleep's own cost in latency. */
+enum { NAP_NS = 200 * 1000 };
+
+cprim_status cprim_event_check_allowed(const cprim_queue *queue) {
+    if (cprim_queue_has(queue, CPRIM_QUEUE_DISCARD_EVENTS)) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "queue has DISCARD_EVENTS and records none; make it without that flag");
+    }
+    return CPRIM_SUCCESS;
+}
+
+void cprim_event_free(cprim_event *event) {
+    if (event == NULL) {
+        return;
+    }
+    if (event->start != NULL) {
+        cprim_ignore_hip(hipEventDestroy(event->start));
+    }
+    if (event->end != NULL) {
+        cprim_ignore_hip(hipEventDestroy(event->end));
+    }
+    free(event);
+}
+
+cprim_status cprim_event_new(const cprim_queue *queue, bool spans_call, cprim_event **event) {
+    cprim_event *const made = calloc(1, sizeof *made);
+    CPRIM_TRY(cprim_need_memory(made, "an event"));
+    made->device = cprim_queue_member(queue)->device;
+    made->profiling = cprim_queue_has(queue, CPRIM_QUEUE_PROFILING);
+    made->low_power = cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS);
+    const unsigned flags = (made->profiling ? hipEventDefault : hipEventDisableTiming) |
+                           (made->low_power ? hipEventBlockingSync : hipEventDefault);
+    hipError_t error = hipEventCreateWithFlags(&made->end, flags);
+    if (error == hipSuccess && spans_call && made->profiling) {
+        error = hipEventCreateWithFlags(&made->start, flags);
+    }
+    if (error != hipSuccess) {
+        cprim_event_free(made);
+        return cprim_from_hip(error, "create an event");
+    }
+    *event = made;
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status record(cprim_queue *queue, cprim_event **event) {
+    hipStream_t stream = NULL;
+    CPRIM_TRY(cprim_queue_refuse_capture(queue, "an event"));
+    CPRIM_TRY(cprim_event_new(queue, false, event));
+    CPRIM_TRY(cprim_queue_join(queue, &stream));
+    return cprim_from_hip(hipEventRecord((*event)->end, stream), "record an event");
+}
+
+cprim_status cprim_event_record(cprim_queue *queue, cprim_event **event) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(event, "event"));
+    *event = NULL;
+    CPRIM_TRY(cprim_need_handle(queue, "queue"));
+    CPRIM_TRY(cprim_event_check_allowed(queue));
+    cprim_visit visit;
+    CPRIM_TRY(cprim_visit_begin(&visit, cprim_queue_member(queue)->device));
+    const cprim_status status = cprim_visit_end(&visit, record(queue, event));
+    if (status != CPRIM_SUCCESS) {
+        cprim_event_free(*event);
+        *event = NULL;
+    }
+    return status;
+}
+
+/* HIP has no wait with a timeout. */
+static hipError_t poll_event(const cprim_event *event, uint64_t timeout_ns) {
+    const uint64_t began = cprim_now_ns();
+    for (;;) {
+        const uint64_t waited = cprim_now_ns() - began;
+        const hipError_t error = cprim_query_event(event->end);
+        if (error != hipErrorNotReady || waited >= timeout_ns) {
+            return error;
+        }
+        if (event->low_power) {
+            const uint64_t left = timeout_ns - waited;
+            nanosleep(&(struct timespec){.tv_nsec = left < NAP_NS ? (long)left : NAP_NS}, NULL);
+        } else {
+            sched_yield();
+        }
+    }
+}
+
+static cprim_status wait_for(const cprim_event *event, uint64_t timeout_ns) {
+    const hipError_t error = timeout_ns == CPRIM_FOREVER ? hipEventSynchronize(event->end)
+                                                         : poll_event(event, timeout_ns);
+    if (error == hipErrorNotReady) {
+        return cprim_fail(CPRIM_ERROR_TIMEOUT,
+                          "event is not complete after %" PRIu64 " ns; it can be waited for again",
+                          timeout_ns);
+    }
+    return cprim_from_hip(error, "finish the event's work");
+}
+
+cprim_status cprim_event_wait(cprim_event *event, uint64_t timeout_ns) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_handle(event, "event"));
+    cprim_visit visit;
+    CPRIM_TRY(cprim_visit_begin(&visit, event->device));
+    return cprim_visit_end(&visit, wait_for(event, timeout_ns));
+}
+
+static cprim_status read_duration(const cprim_event *event, float *ms) {
+    CPRIM_TRY(wait_for(event, CPRIM_FOREVER));
+    return event->start == NULL ? CPRIM_SUCCESS
+                                : cprim_from_hip(hipEventElapsedTime(ms, event->start, event->end),
+                                                 "read the event's time");
+}
+
+cprim_status cprim_event_duration(cprim_event *event, uint64_t *ns) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_handle(event, "event"));
+    CPRIM_TRY(cprim_need_result(ns, "ns"));
+    if (!event->profiling) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "event is not timed; make its queue with CPRIM_QUEUE_PROFILING");
+    }
+    float ms = 0;
+    cprim_visit visit;
+    CPRIM_TRY(cprim_visit_begin(&visit, event->device));
+    CPRIM_TRY(cprim_visit_end(&visit, read_duration(event, &ms)));
+    *ns = ms > 0 ? (uint64_t)((double)ms * 1e6) : 0;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_event_destroy(cprim_event *event) {
+    cprim_enter(__func__);
+    cprim_event_free(event);
+    return CPRIM_SUCCESS;
+}

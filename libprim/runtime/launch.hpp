@@ -1,0 +1,46 @@
+// How the library launches its kernels.
+#pragma once
+
+#include "platform/platform.h"
+
+#include <cprim/detail/launch.hpp>
+#include <hip/hip_runtime.h>
+
+namespace cprim {
+
+struct LaunchShape {
+    dim3 grid, block;
+    hipStream_t stream;
+    size_t shared_bytes = 0;
+};
+
+// A block for each piece of work, as far as the platform allows. The kernel must step through the
+// pieces by gridDim.x.
+inline unsigned grid_for(uint64_t pieces) {
+    const unsigned most_blocks = cprim_platform_most_blocks();
+    return pieces < most_blocks ? static_cast<unsigned>(pieces) : most_blocks;
+}
+
+template <class... Parameters>
+hipError_t launch(void (*kernel)(Parameters...), const LaunchShape &shape,
+                  detail::Same<Parameters>... arguments) {
+    return detail::launch_kernel(kernel, shape.grid, shape.block, shape.shared_bytes, shape.stream,
+                                 arguments...);
+}
+
+// Calls `body` with a zero of the unsigned type that has `bytes` bytes.
+template <class Body>
+hipError_t with_word(size_t bytes, Body body) {
+    switch (bytes) {
+    case 1:
+        return body(uint8_t{});
+    case 2:
+        return body(uint16_t{});
+    case 4:
+        return body(uint32_t{});
+    default:
+        return body(uint64_t{});
+    }
+}
+
+} // namespace cprim

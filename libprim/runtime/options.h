@@ -1,0 +1,26 @@
+#ifndef CPRIM_RUNTIME_OPTIONS_H
+#define CPRIM_RUNTIME_OPTIONS_H
+
+#include "runtime/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The options that a call takes: these, and the public flags other than CPRIM_SYNCHRONOUS. */
+enum {
+    CPRIM_TAKES_COMPARE = 1 << 16,
+    CPRIM_TAKES_PREDICATE = 1 << 17,
+    CPRIM_TAKES_INDEX = 1 << 18
+};
+
+/* Checks the caller's options, which may be NULL or of another size, and copies them. */
+cprim_status cprim_read_options(const cprim_options *given, uint32_t takes, cprim_options *options);
+/* A caller's struct may be larger than this library's only by zeros. */
+cprim_status cprim_refuse_unknown_options(const void *given, size_t known_size, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

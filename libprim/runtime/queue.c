@@ -1,0 +1,317 @@
+#include "runtime/queue.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct cprim_queue {
+    cprim_context *context;
+    cprim_member *member;
+    uint32_t flags;
+    bool wrapped;
+    atomic_uint turn;
+    pthread_mutex_t join_mutex;
+    hipEvent_t join_event; /* only with several lanes */
+    unsigned lane_count;
+    cprim_lane lanes[CPRIM_MAX_LANES];
+};
+
+cprim_member *cprim_queue_member(const cprim_queue *queue) {
+    return queue->member;
+}
+
+bool cprim_queue_has(const cprim_queue *queue, uint32_t flag) {
+    return (queue->flags & flag) != 0;
+}
+
+bool cprim_queue_is_wrapped(const cprim_queue *queue) {
+    return queue->wrapped;
+}
+
+cprim_lane *cprim_queue_next_lane(cprim_queue *queue) {
+    return queue->lane_count == 1
+               ? queue->lanes
+               : &queue->lanes[atomic_fetch_add(&queue->turn, 1) % queue->lane_count];
+}
+
+/* ---- Making and destroying */
+
+static cprim_status check_flags(uint32_t flags) {
+#define PAIR(a, b) {CPRIM_QUEUE_##a | CPRIM_QUEUE_##b, #a " and " #b}
+    static const struct {
+        uint32_t flags;
+        const char *names;
+    } contradictions[] = {
+        PAIR(PRIORITY_LOW, PRIORITY_HIGH),      PAIR(SUBMISSION_BATCHED, SUBMISSION_IMMEDIATE),
+        PAIR(PROFILING, DISCARD_EVENTS),        PAIR(USE_DEFAULT_STREAM, OUT_OF_ORDER),
+        PAIR(USE_DEFAULT_STREAM, PRIORITY_LOW), PAIR(USE_DEFAULT_STREAM, PRIORITY_HIGH),
+    };
+#undef PAIR
+    if (flags > CPRIM_QUEUE_KNOWN_FLAGS) {
+        return cprim_fail(CPRIM_ERROR_INVALID_ENUM,
+                          "flags has the unknown bits 0x%" PRIx32 "; use CPRIM_QUEUE_ flags only",
+                          flags & ~(uint32_t)CPRIM_QUEUE_KNOWN_FLAGS);
+    }
+    for (size_t i = 0; i < sizeof contradictions / sizeof *contradictions; i++) {
+        if ((flags & contradictions[i].flags) == contradictions[i].flags) {
+            return cprim_fail(CPRIM_ERROR_INVALID_QUEUE_FLAGS,
+                              "flags has both %s, which contradict; drop one",
+                              contradictions[i].names);
+        }
+    }
+    return CPRIM_SUCCESS;
+}
+
+/* A queue whose lanes are all the null stream so far. */
+static cprim_status new_queue(cprim_context *context, int device, uint32_t flags,
+                              cprim_queue **queue) {
+    cprim_member *member = NULL;
+    CPRIM_TRY(cprim_need_handle(context, "context"));
+    CPRIM_TRY(check_flags(flags));
+    CPRIM_TRY(cprim_context_member(context, device, &member));
+    uint32_t lacking = 0;
+    CPRIM_TRY(cprim_device_lacks(device, flags, &lacking));
+    if (lacking != 0) {
+        return cprim_fail(CPRIM_ERROR_UNSUPPORTED,
+                          "device %d does not support the flags 0x%" PRIx32
+                          "; ask cprim_device_queue_flags first",
+                          device, lacking);
+    }
+    cprim_queue *const made = calloc(1, sizeof *made);
+    CPRIM_TRY(cprim_need_memory(made, "a queue"));
+    made->context = context;
+    made->member = member;
+    made->flags = flags;
+    made->lane_count = cprim_queue_has(made, CPRIM_QUEUE_OUT_OF_ORDER) ? CPRIM_MAX_LANES : 1;
+    atomic_init(&made->turn, 0);
+    pthread_mutex_init(&made->join_mutex, NULL);
+    for (unsigned i = 0; i < made->lane_count; i++) {
+        pthread_mutex_init(&made->lanes[i].mutex, NULL);
+    }
+    cprim_context_retain(context);
+    *queue = made;
+    return CPRIM_SUCCESS;
+}
+
+static void free_queue(cprim_queue *queue) {
+    for (unsigned i = 0; i < queue->lane_count; i++) {
+        cprim_lane *const lane = &queue->lanes[i];
+        cprim_pool_give_back(&queue->member->pool, lane->scratch);
+        if (!queue->wrapped && lane->stream != NULL) {
+            cprim_ignore_hip(hipStreamDestroy(lane->stream));
+        }
+        pthread_mutex_destroy(&lane->mutex);
+    }
+    if (queue->join_event != NULL) {
+        cprim_ignore_hip(hipEventDestroy(queue->join_event));
+    }
+    pthread_mutex_destroy(&queue->join_mutex);
+    cprim_context_release(queue->context);
+    free(queue);
+}
+
+static cprim_status create_streams(cprim_queue *queue) {
+    const unsigned kind = cprim_queue_has(queue, CPRIM_QUEUE_SYNC_WITH_DEFAULT_STREAM)
+                              ? hipStreamDefault
+                              : hipStreamNonBlocking;
+    int priority = 0;
+    if (cprim_queue_has(queue, CPRIM_QUEUE_PRIORITIES)) {
+        int lowest = 0;
+        int highest = 0;
+        CPRIM_TRY_HIP(hipDeviceGetStreamPriorityRange(&lowest, &highest),
+                      "read the range of priorities");
+        priority = cprim_queue_has(queue, CPRIM_QUEUE_PRIORITY_LOW) ? lowest : highest;
+    }
+    for (unsigned i = 0; i < queue->lane_count; i++) {
+        hipStream_t stream = NULL;
+        CPRIM_TRY_HIP(hipStreamCreateWithPriority(&stream, kind, priority), "create a stream");
+        queue->lanes[i].stream = stream;
+    }
+    if (queue->lane_count > 1) {
+        hipEvent_t event = NULL;
+        CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, hipEventDisableTiming), "create an event");
+        queue->join_event = event;
+    }
+    return CPRIM_SUCCESS;
+}
+
+/* Runs `action` with the queue's device current. */
+static cprim_status on_device(cprim_queue *queue, cprim_status (*action)(cprim_queue *)) {
+    cprim_visit visit;
+    CPRIM_TRY(cprim_need_handle(queue, "queue"));
+    CPRIM_TRY(cprim_visit_begin(&visit, queue->member->device));
+    return cprim_visit_end(&visit, action(queue));
+}
+
+cprim_status cprim_queue_create(cprim_context *context, int device, uint32_t flags,
+                                cprim_queue **queue) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(queue, "queue"));
+    *queue = NULL;
+    CPRIM_TRY(new_queue(context, device, flags, queue));
+    const cprim_status status = (flags & CPRIM_QUEUE_USE_DEFAULT_STREAM) != 0
+                                    ? CPRIM_SUCCESS
+                                    : on_device(*queue, create_streams);
+    if (status != CPRIM_SUCCESS) {
+        free_queue(*queue);
+        *queue = NULL;
+    }
+    return status;
+}
+
+cprim_status cprim_queue_wrap(cprim_context *context, int device, void *stream,
+                              cprim_queue **queue) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(queue, "queue"));
+    *queue = NULL;
+    CPRIM_TRY(cprim_need_handle(context, "context"));
+    if (stream == hipStreamPerThread) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "stream is the per-thread stream, which differs from thread to thread; "
+                          "create a stream and wrap that");
+    }
+    CPRIM_TRY(new_queue(context, device, 0, queue));
+    (*queue)->wrapped = true;
+    (*queue)->lanes[0].stream = stream;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_destroy(cprim_queue *queue) {
+    cprim_enter(__func__);
+    if (queue == NULL) {
+        return CPRIM_SUCCESS;
+    }
+    const cprim_status status = queue->wrapped ? CPRIM_SUCCESS : on_device(queue, cprim_queue_wait);
+    if (status == CPRIM_ERROR_UNSUPPORTED) {
+        return status;
+    }
+    if (status != CPRIM_SUCCESS) {
+        /* The work may still be running, and its scratch is about to be lent again. */
+        for (unsigned i = 0; i < queue->lane_count; i++) {
+            cprim_ignore_hip(hipStreamSynchronize(queue->lanes[i].stream));
+        }
+    }
+    free_queue(queue);
+    return status;
+}
+
+/* ---- Properties */
+
+static cprim_status check_query(const char *function, const cprim_queue *queue, const void *result,
+                                const char *name) {
+    cprim_enter(function);
+    CPRIM_TRY(cprim_need_handle(queue, "queue"));
+    return cprim_need_result(result, name);
+}
+
+cprim_status cprim_queue_stream(cprim_queue *queue, void **stream) {
+    CPRIM_TRY(check_query(__func__, queue, stream, "stream"));
+    if (queue->lane_count > 1) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "queue is OUT_OF_ORDER and has several streams; use an in-order queue");
+    }
+    *stream = queue->lanes[0].stream;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_flags(const cprim_queue *queue, uint32_t *flags) {
+    CPRIM_TRY(check_query(__func__, queue, flags, "flags"));
+    *flags = queue->flags;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_device(const cprim_queue *queue, int *device) {
+    CPRIM_TRY(check_query(__func__, queue, device, "device"));
+    *device = queue->member->device;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_context(const cprim_queue *queue, cprim_context **context) {
+    CPRIM_TRY(check_query(__func__, queue, context, "context"));
+    *context = queue->context;
+    return CPRIM_SUCCESS;
+}
+
+/* ---- Ordering and waiting */
+
+cprim_status cprim_lane_is_capturing(const cprim_lane *lane, bool *capturing) {
+    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+    CPRIM_TRY_HIP(hipStreamIsCapturing(lane->stream, &capture), "ask about the stream's capture");
+    *capturing = capture != hipStreamCaptureStatusNone;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_refuse_capture(const cprim_queue *queue, const char *what) {
+    bool capturing = false;
+    /* Nobody can begin a capture on the streams of an out-of-order queue. */
+    CPRIM_TRY(cprim_lane_is_capturing(queue->lanes, &capturing));
+    if (capturing) {
+        return cprim_fail(CPRIM_ERROR_UNSUPPORTED,
+                          "%s cannot be captured in a graph; end the capture first", what);
+    }
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status order_lanes(cprim_queue *queue, unsigned first, unsigned then) {
+    pthread_mutex_lock(&queue->join_mutex);
+    hipError_t error = hipEventRecord(queue->join_event, queue->lanes[first].stream);
+    if (error == hipSuccess) {
+        error = hipStreamWaitEvent(queue->lanes[then].stream, queue->join_event, 0);
+    }
+    pthread_mutex_unlock(&queue->join_mutex);
+    return cprim_from_hip(error, "order the queue's streams");
+}
+
+cprim_status cprim_queue_join(cprim_queue *queue, hipStream_t *stream) {
+    for (unsigned i = 1; i < queue->lane_count; i++) {
+        CPRIM_TRY(order_lanes(queue, i, 0));
+    }
+    *stream = queue->lanes[0].stream;
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status join_and_fork(cprim_queue *queue) {
+    hipStream_t joined = NULL;
+    CPRIM_TRY(cprim_queue_join(queue, &joined));
+    for (unsigned i = 1; i < queue->lane_count; i++) {
+        CPRIM_TRY(order_lanes(queue, 0, i));
+    }
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_barrier(cprim_queue *queue) {
+    cprim_enter(__func__);
+    return on_device(queue, join_and_fork);
+}
+
+hipError_t cprim_queue_wait_stream(const cprim_queue *queue, hipStream_t stream) {
+    if (!cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS)) {
+        return hipStreamSynchronize(stream);
+    }
+    hipEvent_t event = NULL;
+    hipError_t error =
+        hipEventCreateWithFlags(&event, hipEventBlockingSync | hipEventDisableTiming);
+    if (error != hipSuccess) {
+        return error;
+    }
+    error = hipEventRecord(event, stream);
+    if (error == hipSuccess) {
+        error = hipEventSynchronize(event);
+    }
+    cprim_ignore_hip(hipEventDestroy(event));
+    return error;
+}
+
+cprim_status cprim_queue_wait(cprim_queue *queue) {
+    CPRIM_TRY(cprim_queue_refuse_capture(queue, "a wait for the queue"));
+    for (unsigned i = 0; i < queue->lane_count; i++) {
+        CPRIM_TRY_HIP(cprim_queue_wait_stream(queue, queue->lanes[i].stream),
+                      "finish the queue's work");
+    }
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_queue_finish(cprim_queue *queue) {
+    cprim_enter(__func__);
+    return on_device(queue, cprim_queue_wait);
+}

@@ -1,0 +1,178 @@
+// Takes marks greedily from the left, each at least `gap` after the one before. Every choice
+// depends on all the earlier ones, yet this runs in parallel and in linear work.
+//
+// The starts are cut into segments. All that a segment needs to know of the past is its entry: the
+// first mark that it may take, if that is among its first `gap` starts, or else `gap`. So each
+// segment is walked from each entry that it has, which gives a leg: the next segment's entry, and
+// the matches on the way. A walk takes at most one mark in `gap`, so all walks together take a step
+// for each start. Legs are joined in a tree, and a few of those lead to any segment's true entry.
+#include "search/marks.hpp"
+
+namespace cprim::search {
+namespace {
+
+constexpr unsigned threads = 256;
+constexpr uint64_t fan_out = CPRIM_GREEDY_FAN_OUT;
+
+struct Course {
+    cprim_ranked_marks ranked;
+    cprim_greedy greedy;
+
+    CPRIM_DEVICE uint64_t entries() const { return greedy.gap + 1; }
+
+    // The last segment also takes the starts that are left over.
+    CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
+        return segment < greedy.segments ? segment * greedy.gap * CPRIM_GREEDY_SEGMENT_GAPS
+                                         : ranked.starts;
+    }
+
+    CPRIM_DEVICE bool has_entry(uint64_t segment, uint64_t entry) const {
+        const uint64_t start = begin_of(segment) + entry;
+        return entry == greedy.gap || (ranked.marks.words[start / 32] >> start % 32 & 1) != 0;
+    }
+
+    // For a walk that may take the mark at `from`, or later ones.
+    CPRIM_DEVICE uint64_t entry_of(uint64_t segment, uint64_t from) const {
+        const uint64_t begin = begin_of(segment);
+        return next_mark(ranked, larger(from, begin), smaller(begin + greedy.gap, ranked.starts)) -
+               begin;
+    }
+
+    // Calls take(origin, bits) for the marks taken from each word, until it gives false. Returns
+    // where the last one's gap ends, or 0. No word lies in two segments.
+    template <class Take>
+    CPRIM_DEVICE uint64_t walk(uint64_t segment, uint64_t entry, Take take) const {
+        const uint64_t end = begin_of(segment + 1);
+        const uint32_t spread = greedy.gap < 32 ? 1U << greedy.gap : 0;
+        uint64_t resume = 0;
+        for (uint64_t at = next_mark(ranked, begin_of(segment) + entry, end); at < end;) {
+            const uint64_t origin = at / 32 * 32;
+            uint32_t taken = 0;
+            uint32_t latest = 0;
+            for (uint32_t bits = ranked.marks.words[at / 32] & ~0U << at % 32; bits != 0;
+                 bits &= 0 - latest * spread) {
+                latest = bits & (0 - bits);
+                taken |= latest;
+            }
+            if (taken != 0) {
+                resume = origin + lowest_bit(latest) + greedy.gap;
+                if (!take(origin, taken)) {
+                    break;
+                }
+            }
+            at = taken != 0 ? larger(resume, origin + 32) : next_mark(ranked, origin + 32, end);
+        }
+        return resume;
+    }
+
+    // Goes on over nodes [first, end) of the level whose legs start at `legs`.
+    CPRIM_DEVICE cprim_leg follow(cprim_leg so_far, const cprim_leg *legs, uint64_t first,
+                                  uint64_t end) const {
+        for (uint64_t node = first; node < end; ++node) {
+            const cprim_leg leg = legs[node * entries() + so_far.exit];
+            so_far = {leg.exit, so_far.matches + leg.matches};
+        }
+        return so_far;
+    }
+
+    // From the input's start to the segment's, from the tree's top down.
+    CPRIM_DEVICE cprim_leg leg_to(uint64_t segment) const {
+        const cprim_leg *legs = greedy.legs;
+        uint64_t span = 1;
+        for (; span * fan_out <= segment; span *= fan_out) {
+            legs += nodes_of(span) * entries();
+        }
+        for (cprim_leg so_far{entry_of(0, 0), 0};;) {
+            const uint64_t node = segment / span;
+            so_far = follow(so_far, legs, node / fan_out * fan_out, node);
+            if (span == 1) {
+                return so_far;
+            }
+            span /= fan_out;
+            legs -= nodes_of(span) * entries();
+        }
+    }
+
+    // A node spans `span` segments. The last segment leads nowhere, and is in none.
+    __host__ CPRIM_DEVICE uint64_t nodes_of(uint64_t span) const {
+        return (greedy.segments - 1) / span;
+    }
+};
+
+CPRIM_DEVICE uint64_t first_task() {
+    return uint64_t{blockIdx.x} * threads + threadIdx.x;
+}
+
+// Makes one level of legs, at `legs`: the lowest by walking, and the others from the level below.
+__global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cprim_leg *legs) {
+    const uint64_t entries = course.entries();
+    for (uint64_t i = first_task(); i < course.nodes_of(span) * entries; i += gridDim.x * threads) {
+        const uint64_t node = i / entries;
+        cprim_leg leg{i % entries, 0};
+        if (!course.has_entry(node * span, leg.exit)) {
+            continue;
+        }
+        if (span > 1) {
+            const cprim_leg *const below = legs - course.nodes_of(span / fan_out) * entries;
+            legs[i] = course.follow(leg, below, node * fan_out, (node + 1) * fan_out);
+            continue;
+        }
+        const uint64_t resume = course.walk(node, leg.exit, [&](uint64_t, uint32_t bits) {
+            leg.matches += count_bits(bits);
+            return true;
+        });
+        legs[i] = {course.entry_of(node + 1, resume), leg.matches};
+    }
+}
+
+// Walks the segments from `first` on, from their true entries.
+__global__ void __launch_bounds__(threads)
+    list(Course course, cprim_listing listing, uint64_t first) {
+    const uint64_t room = listing.positions.count;
+    for (uint64_t segment = first + first_task(); segment < course.greedy.segments;
+         segment += gridDim.x * threads) {
+        const bool is_last = segment == course.greedy.segments - 1;
+        const uint64_t end = course.begin_of(segment + 1);
+        if (!is_last && next_mark(course.ranked, course.begin_of(segment), end) == end) {
+            continue;
+        }
+        cprim_leg leg = course.leg_to(segment);
+        const uint64_t resume = course.walk(segment, leg.exit, [&](uint64_t origin, uint32_t bits) {
+            for (; bits != 0 && leg.matches < room; bits &= bits - 1) {
+                store_position(listing.positions, leg.matches++, origin + lowest_bit(bits));
+            }
+            leg.matches += count_bits(bits);
+            return is_last || leg.matches < room;
+        });
+        if (is_last) {
+            store_position(listing.total, 0, leg.matches);
+            course.ranked.state->resume = resume;
+        }
+    }
+}
+
+LaunchShape shape_for(uint64_t tasks, hipStream_t stream) {
+    return {grid_for((tasks + threads - 1) / threads), threads, stream};
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_launch_greedy(const cprim_ranked_marks *ranked, const cprim_greedy *greedy,
+                               const cprim_listing *listing, hipStream_t stream) {
+    using namespace cprim::search;
+    const Course course{*ranked, *greedy};
+    cprim_leg *legs = greedy->legs;
+    for (uint64_t span = 1; course.nodes_of(span) > 0; span *= fan_out) {
+        const uint64_t count = course.nodes_of(span) * (greedy->gap + 1);
+        if (const hipError_t error =
+                cprim::launch(join, shape_for(count, stream), course, span, legs);
+            error != hipSuccess) {
+            return error;
+        }
+        legs += count;
+    }
+    const uint64_t first = listing->positions.count > 0 ? 0 : greedy->segments - 1;
+    return cprim::launch(list, shape_for(greedy->segments - first, stream), course, *listing,
+                         first);
+}
