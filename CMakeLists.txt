@@ -6,6 +6,7 @@ project(cprim VERSION ${version} DESCRIPTION "GPU primitives for C" LANGUAGES C 
 
 set(CPRIM_PLATFORM auto CACHE STRING "auto, amd, nvidia or host")
 set_property(CACHE CPRIM_PLATFORM PROPERTY STRINGS auto amd nvidia host)
+option(CPRIM_BUILD_BENCH "Build cprim-bench" ${PROJECT_IS_TOP_LEVEL})
 option(CPRIM_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CPRIM_NATIVE "Build kernels only for this machine's GPUs, if it has any" OFF)
 option(CPRIM_WERROR "Treat warnings as errors" OFF)
@@ -26,6 +27,9 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(libprim)
 add_subdirectory(cli)
+if(CPRIM_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
 if(PROJECT_IS_TOP_LEVEL OR CPRIM_BUILD_TESTS)
   enable_testing()
 endif()

@@ -1,0 +1,12 @@
+#include "runtime/empty.h"
+#include "runtime/launch.hpp"
+
+namespace {
+
+__global__ void empty() {}
+
+} // namespace
+
+hipError_t bench_launch_empty(hipStream_t stream) {
+    return cprim::launch(empty, {1, 1, stream});
+}

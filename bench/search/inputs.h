@@ -1,0 +1,50 @@
+/* The search benchmark's inputs, made on the device. The only match is at the very end. */
+#ifndef CPRIM_BENCH_SEARCH_INPUTS_H
+#define CPRIM_BENCH_SEARCH_INPUTS_H
+
+#include "bench.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum input_family {
+    FAMILY_RANDOM,    /* uniform items; floats are finite */
+    FAMILY_ABSENT,    /* the same, with every match of a short key spoilt */
+    FAMILY_NEAR_MISS, /* the key over and over, its last item changed each time */
+    FAMILY_ROVING,    /* the same, with one random item changed each time */
+    FAMILY_PERIODIC,  /* `period` random items over and over; the key breaks that at `broken` */
+    FAMILY_BINARY,    /* two values, at random */
+    FAMILY_DNA,       /* four letters, at random */
+    FAMILY_RUNS       /* the key is one value, and the input has runs of it one item too short */
+} input_family;
+
+/* For find_end, input and key are mirrored, which puts the match at the very start. */
+typedef enum search_call { CALL_SEARCH, CALL_FIND_END, CALL_COUNT, CALLS } search_call;
+
+typedef struct search_case {
+    cprim_type type;
+    cprim_compare compare;
+    void *input, *key;
+    size_t n, m;
+    search_call call;
+    const cprim_predicate *predicate;
+} search_case;
+
+typedef struct input_recipe {
+    input_family family;
+    size_t period, broken;
+} input_recipe;
+
+extern const cprim_predicate equal_i32;
+
+/* Fills the case's input and key. */
+hipError_t launch_make_input(const search_case *search, const input_recipe *recipe);
+/* Lowers *position to the first match of a byte key, by the plainest means. */
+hipError_t launch_plain_search(const search_case *search, unsigned long long *position);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
