@@ -1,0 +1,3 @@
+cprim_register_test(cli_devices ${CMAKE_CURRENT_SOURCE_DIR}/devices.sh $<TARGET_FILE:cprim_cli>
+  ${cprim_platform} ${PROJECT_VERSION})
+cprim_register_test(cli_find ${CMAKE_CURRENT_SOURCE_DIR}/find.sh $<TARGET_FILE:cprim_cli>)

@@ -1,0 +1,201 @@
+#!/usr/bin/env bash
+# Tests `cprim find`, against grep where it can. Usage: find.sh PROGRAM
+set -uo pipefail
+export LC_ALL=C
+program=$(realpath "$1")
+real_text=$(realpath "$0")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+piece=$((16 << 20))
+
+# expect STATUS OUTPUT ARGUMENT...: lines of OUTPUT are joined by spaces. `says` is part of what
+# standard error must have; without it, that must be empty.
+expect() {
+    local status=$1 output=$2 got
+    shift 2
+    "$program" find "$@" >out 2>err
+    got="$? $(paste -sd ' ' out)"
+    if [[ $got != "$status $output" || $(<err) != *"${says-}"* || (! -v says && -s err) ]]; then
+        fail "find $*: got '${got:0:200}' and '$(<err)', not '$status ${output:0:200}' and '${says-}'"
+    fi
+}
+
+fail() {
+    echo "FAILED: $1" | tee -a "$work/failures" >&2
+}
+
+refused() {
+    says=$1 expect 2 '' "${@:2}" </dev/null
+}
+
+# plant FILE OFFSET TEXT
+plant() {
+    printf "$3" | dd of="$1" oflag=seek_bytes seek="$2" conv=notrunc status=none
+}
+
+# like_grep FILE KEY [-i]
+like_grep() {
+    local offsets
+    offsets=$(grep -F -b -o -a "${@:3}" -- "$2" "$1" | cut -d: -f1 | paste -sd ' ')
+    expect 0 "${offsets%% *}" --first "${@:3}" -- "$2" "$1"
+    expect 0 "$offsets" "${@:3}" -- "$2" "$1"
+}
+
+real_files() {
+    like_grep "$real_text" expect
+    like_grep "$real_text" '  '
+    like_grep "$real_text" --KEY -i
+    like_grep "$program" cprim_
+    like_grep "$program" $'\xff\xff'
+    expect 0 0 --first --hex 7f454c46 "$program"
+}
+
+goals() {
+    printf 'a:::b::' >colons
+    expect 0 1 --first :: colons
+    expect 1 '' --first 'a:::b:::' colons
+    expect 0 '1 5' :: colons
+    expect 0 '1 2 5' --overlapping :: colons
+    expect 0 2 --count :: colons
+    expect 0 3 -c --overlapping :: colons
+    expect 0 5 --last :: <colons
+    printf aaa | expect 0 1 --last aa
+    expect 1 0 --count x /dev/null
+    printf 'a\nb\0a\nb' | expect 0 '0 4' $'a\nb'
+}
+
+several_files() {
+    printf 'one two' >a
+    printf 'two' >'b c'
+    mkdir folder
+    printf '..two' | expect 0 'a:4 (standard input):2 b c:0' --first two a - 'b c'
+    says='missing: No such file' expect 2 'a:4 b c:0' --first two a missing 'b c'
+    says='folder: is a folder' expect 2 'a:4' --first two folder a
+    says='a: has 7 bytes, which is not a whole number of u16 items' \
+        expect 2 '(standard input):1' --first --type u16 1 a - < <(printf '\0\0\1\0')
+    printf '\2\0\1' | says='has 3 bytes' expect 2 '' --first --type u16 1
+    expect 0 'a:1 b c:0' --count one a 'b c'
+    "$program" find --first two a >/dev/full 2>err
+    [[ $? == 2 && $(<err) == 'cprim: cannot write the output: No space'* && $(wc -l <err) == 1 ]] ||
+        fail "a full disk gave '$(<err)'"
+    "$program" find o a >>a 2>err
+    [[ $? == 2 && $(<err) == *'also the output'* ]] || fail "its own output gave '$(<err)'"
+}
+
+keys() {
+    printf 'x\0\xde\xad\xbe\xef\nx\n' >bytes
+    expect 0 2 --first --hex ' 0xDE,ad:be\xEF' bytes
+    printf '\xef\xbb\xbf00de\r\nadbe\r\n' >key
+    expect 0 1 --first --hex --key-file key bytes
+    printf 'x\0' | expect 0 0 --first --key-file - bytes
+    echo x >key
+    expect 0 7 --first --key-file key bytes
+    printf x | says='ends with a newline' expect 1 '' --first --key-file key
+    printf '\xef\xbb\xbfx' | says='byte order mark' expect 1 '' --key-file - bytes
+    printf 'id\n1' | says='taken as raw items' expect 1 '' --type u8 --key-file - bytes
+}
+
+integers() {
+    printf '\0\x65\0\xe7\7\x66\0\0\x65\0\xe7\7\x66\0\xff\xff' >tokens
+    expect 0 4 --first --type u16 101,2023,102 tokens
+    expect 0 4 --first --type U16 ' [0x65, +2023 0102 ] ' tokens
+    expect 0 6 --first --type i16 -- 102,-1 tokens
+    printf '\x66\0\xff\xff' | expect 0 3 --first --type u32 --key-file - tokens
+    printf '\0\0\0\0\0\0\0\x80\xff\xff\xff\xff\xff\xff\xff\xff' >wide
+    expect 0 0 --first --type i64 -- -9223372036854775808 wide
+    expect 0 1 --first --type u64 18446744073709551615 wide
+}
+
+floats() {
+    printf '\0\x7e\0\x80\x66\x2e\xff\x7b\1\0\0\xfc\2\x68\xcd\x3d' >halves
+    expect 0 1 --first --type f16 '0,0.1,65504,6e-8,-inf,2051' halves
+    expect 0 0 --first --type f16 --hex 007e halves
+    expect 0 7 --first --type bf16 0.1 halves
+    printf '\0\0\0\0\xcd\xcc\xcc\x3d' | expect 0 1 --first --type f32 .1
+    printf '\x9a\x99\x99\x99\x99\x99\xb9\xbf\1\0\0\0\0\0\0\0' |
+        expect 0 0 --first --type f64 -- -1e-1,5e-324
+}
+
+bad_arguments() {
+    refused 'needs a key' --first
+    refused 'key is empty' --first ''
+    refused 'key is empty' --first --type u8 '[]'
+    refused 'no option --frist' --frist a
+    refused 'no option -1; put --' --first --type i8 -12
+    refused '--type needs a value' a --type
+    refused 'exclude each other' --first --count a
+    refused '--type is "u24"' --type u24 1
+    refused '-i is for bytes' --first -i --type u16 1
+    refused '--device is "x"' --device x a
+    refused 'device is 999' --first --device 999 a
+    refused '"65536"; for u16 use whole numbers from 0 to 65535' --first --type u16 1,65536
+    refused '"-129"; for i8 use whole numbers from -128 to 127' --first --type i8 -- -129
+    local word
+    for word in -1 1.0 1e3 0x 12a '1;2' '[1' --1 18446744073709551616; do
+        refused "\"$word\"" --first --type u64 -- "$word"
+    done
+    refused 'comma with no number' --first --type u8 1,,2
+    refused '"1.5x"' --first --type f32 1.5x
+    refused NaN --first --type f32 nan
+    for word in 65520 1e-9 1e999; do
+        refused "\"$word\", which is too large or too small" --first --type f16 "$word"
+    done
+    for word in abc 0x 1g abcdxy; do
+        refused "\"$word\"; with --hex" --first --hex "00 $word"
+    done
+    refused 'has 3 bytes' --first --type u16 --hex 010203
+    refused 'missing: No such file' --first --key-file missing
+    refused 'more than 64 MiB' --first --key-file /dev/zero
+    refused 'both the key and the input' --first --key-file -
+    echo 101,202 >key
+    refused 'looks like text' --first --type u16 --key-file key
+    "$program" find --help | grep -q -e --key-file || fail 'no help'
+    "$program" find -h | grep -q -e --key-file || fail 'no help for -h'
+}
+
+# Matches that straddle the first piece's end, and the last piece's start.
+pieces() {
+    truncate -s $((piece + 1000)) large
+    plant large 998 'back'
+    plant large $((piece - 5)) 'aaaaaaaaab'
+    expect 0 $((piece - 2)) --first aaaaaab large
+    expect 0 "$((piece - 5)) $((piece - 3)) $((piece - 1)) $((piece + 1))" aa large
+    expect 0 3 --count aaa large
+    expect 0 7 --count --overlapping aaa large
+    expect 0 998 --last back large
+    expect 0 $((piece / 2 + 1)) --last --type u16 0x6161 < <(cat large)
+}
+
+dense_matches() {
+    head -c 200001 /dev/zero | expect 0 "$(seq -s ' ' 0 2 199998)" --hex 0000
+}
+
+pipes_and_terminals() {
+    # The writer stays open until the search has ended, and splits an item.
+    mkfifo pipe
+    exec 3<>pipe
+    printf '\1\0\2' >&3
+    (sleep 0.3 && printf '\0\3\0') >&3 &
+    expect 0 1 --first --type u16 2,3 pipe
+    exec 3>&-
+
+    truncate -s $((piece + (1 << 20))) large
+    script -qec "${program@Q} find --first --stats x large" /dev/null </dev/null >screen
+    [[ $(<screen) == *$'Searched 16 of 17 MiB\033[K\r\033[K'*'Searched: 17825792 bytes'* ]] ||
+        fail "the terminal shows '$(<screen)'"
+}
+
+past_4_gib() {
+    # `host` would take too long.
+    [[ $("$program" --version) != *'(host)' ]] || return 0
+    plant huge $(((1 << 32) + 5)) needle
+    expect 0 4294967301 --first needle huge
+}
+
+groups=(real_files goals several_files keys integers floats bad_arguments pieces pipes_and_terminals
+    dense_matches past_4_gib)
+for group in "${groups[@]}"; do
+    (mkdir "$work/$group" && cd "$work/$group" && "$group" || fail "$group did not finish") &
+done
+wait
+[[ ! -e $work/failures ]]

@@ -1,0 +1,108 @@
+"""scripts/performance-page, on made-up runs whose verdicts are known."""
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+MIXES = ["8-12", "1-64", "1-512", "1-8192", "32768", "1-1048576"]
+
+
+def case(name, us, **others):
+    return {"case": name, "bytes": 2**30, "us": {"cprim": us, **others}, "scaled": []}
+
+
+def prose_of(page):
+    return re.sub(r"^<!-- begin .*?^<!-- end", "", page, flags=re.DOTALL | re.MULTILINE)
+
+
+class PerformancePage(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.page = Path(shutil.copy(ROOT / "docs/performance.md", self.folder))
+
+    def run_on(self, results, *options, **header):
+        run = {"version": "1", "platform": "nvidia", "device": "H100", "runs": 9, "wrong": 0}
+        (self.folder / "run.json").write_text(json.dumps({**run, **header, "results": results}))
+        command = [sys.executable, ROOT / "scripts/performance-page", self.folder / "run.json"]
+        return subprocess.run([*command, "--page", self.page, *options], capture_output=True,
+                              encoding="utf-8", check=False)
+
+    def row(self, goal, results, **header):
+        """What follows the goal."""
+        lines = self.run_on(results, "--dry-run", **header).stdout.splitlines()
+        return next(re.split("  +", line)[1:] for line in lines if line.startswith(goal))
+
+    def test_the_worst_case_decides(self):
+        def rows(us):
+            return [case("rows/short", 100, R=100), case("rows/one-huge", us, R=100)]
+
+        self.assertEqual(self.row("Short rows", rows(250)),
+                         ["≤ 2.5 R", "2.50 R", "rows/one-huge", "met"])
+        self.assertEqual(self.row("Short rows", rows(250.1))[1:],
+                         ["2.501 R", "rows/one-huge", "missed in 1 of 2"])
+
+    def test_a_missing_case_or_peer_is_not_measured(self):
+        self.assertEqual(self.row("Short rows", [case("rows/short", 1, R=1)])[-1],
+                         "1 of 2 not measured")
+        self.assertEqual(self.row("One value", [case("sorted/values/U32/1", 1)])[1:],
+                         ["not measured"])
+
+    def test_an_average_is_geometric_and_needs_every_case(self):
+        batches = [case(f"copy/batch/{mix}", 64 if mix == "1-64" else 1, CUB=4) for mix in MIXES]
+        self.assertEqual(self.row("Batched copy", batches),
+                         ["≥ 1.5 × CUB's speed", "2.00 ×", "copy/batch/1-64", "met"])
+        self.assertEqual(self.row("Batched copy", batches[1:])[-1], "not measured")
+
+    def test_a_lower_bound_shows_only_a_win(self):
+        def row(bound):
+            huge = case("search/runs/U8/1048576", 10, **{"rocPRIM's first 17 starts": bound})
+            return self.row("Every family", [huge])
+
+        self.assertEqual(row(30)[1], "3.00 ×")
+        self.assertEqual(row(5)[1:], ["not measured"])
+
+    def test_the_grid_has_a_target_for_each_card(self):
+        for device, target in ("H100", "≥ 8 ×"), ("H200", "≥ 11 ×"), ("MI300X", "none"):
+            self.assertIn(target, self.row("On rocPRIM's own grid", [], device=device)[0])
+
+    def test_a_bad_run_changes_nothing(self):
+        before = self.page.read_bytes()
+        bad_runs = [([], {"wrong": 1}, "wrong"), ([], {"platform": "host"}, "host"),
+                    ([{"case": "x"}], {}, "lacks"), ([case("x", 0)], {}, "time of 0")]
+        for results, header, cause in bad_runs:
+            ended = self.run_on(results, **header)
+            self.assertEqual(ended.returncode, 1)
+            self.assertIn(cause, ended.stderr)
+            self.assertEqual(self.page.read_bytes(), before)
+
+    @unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
+    def test_writing_keeps_the_prose_and_text_stays_text(self):
+        before = self.page.read_text(encoding="utf-8")
+        results = [case("search/random/U8/10", 3, R=2, rocPRIM=30), case("new/suite", 7),
+                   {"note": "<!-- end notes -->"}]
+        device = "it's `false` & <b>\nquit"
+        pages = []
+        for _ in range(2):
+            ended = self.run_on(results, device=device)
+            self.assertEqual(ended.returncode, 0, ended.stderr)
+            pages.append(self.page.read_text(encoding="utf-8"))
+        self.assertEqual(pages[0], pages[1])
+        self.assertEqual(prose_of(pages[0]), prose_of(before))
+        self.assertIn("| `search/random/*` | 3.00 | 1.50 R | 10.0 × rocPRIM |", pages[0])
+        self.assertIn("| `new/suite` | 7.00 |", pages[0])
+        for plot in "headline", "key-length", "input-size":
+            svg = ElementTree.parse(self.folder / f"plots/{plot}.svg")
+            words = "".join(svg.getroot().itertext())
+            self.assertIn(device.replace("\n", " "), words)
+            self.assertIn("not measured", words)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,11 @@
+cprim_add_test(health command.c library.c sabotage.c)
+target_compile_definitions(test_health PRIVATE CPRIM_PROGRAM="$<TARGET_FILE:cprim_cli>")
+add_dependencies(test_health cprim_cli)
+foreach(call equal_range lower_bound search block_rotate fill)
+  target_link_options(test_health PRIVATE LINKER:--wrap=cprim_${call})
+endforeach()
+if(cprim_platform STREQUAL "host")
+  cprim_add_sources(test_health ill_devices.c ../../cli/check_print.c ../../cli/check_process.c
+    ../../cli/common.c reporting.c)
+  target_include_directories(test_health PRIVATE ../../cli)
+endif()

@@ -1,0 +1,20 @@
+cprim_add_test(queues dependencies.c events.c fixture.c flags.c handles.c kernels.hip threads.c)
+cprim_add_test(rules arguments.c every_call.c fixture.c graphs.c guest.c kernels.hip macros.c
+  macros.cpp primitives.c staging.c)
+cprim_add_test(failures allocations.c failures.c fixture.c kernels.hip primitives.c)
+if(cprim_platform STREQUAL "host")
+  cprim_add_sources(test_failures ill_devices.c)
+endif()
+
+file(STRINGS ${PROJECT_SOURCE_DIR}/include/cprim.h calls REGEX "const cprim_options \\*options\\)")
+list(LENGTH calls calls)
+set_property(SOURCE primitives.c PROPERTY COMPILE_DEFINITIONS CALLS_IN_THE_HEADER=${calls})
+
+# allocations.c stands between the library and its allocators.
+set(prefix_on_host cprim_host_hip)
+set(prefix_on_amd hip)
+set(prefix_on_nvidia cuda)
+set(prefix ${prefix_on_${cprim_platform}})
+target_compile_definitions(test_failures PRIVATE RUNTIME_PREFIX="${prefix}")
+target_link_options(test_failures PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=${prefix}Malloc,--wrap=${prefix}Free)

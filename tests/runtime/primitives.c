@@ -1,0 +1,71 @@
+#include "primitives.h"
+
+void operands_reset(operands *data) {
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        data->in[i] = i / 2;
+    }
+    memset(data->out, TEST_GARBAGE, sizeof data->out);
+    memcpy(data->offsets, (uint32_t[]){0, 100, ITEMS}, sizeof data->offsets);
+}
+
+#define IN CPRIM_VIEW(data->in, count)
+#define KEY CPRIM_VIEW(data->in + 400, 40)
+#define OUT CPRIM_OUT(data->out, count)
+#define ONE CPRIM_OUT(data->out + ITEMS - 1, 1)
+#define ROWS ((cprim_rows){IN, CPRIM_VIEW(data->offsets, 2), CPRIM_VIEW(data->offsets + 1, 2)})
+#define KEYS ((cprim_rows){KEY, CPRIM_VIEW(data->offsets, 1), CPRIM_VIEW(data->offsets + 1, 1)})
+#define BYTES (count * sizeof(uint32_t))
+#define TARGETS ((void *[]){data->out, data->out + 9})
+#define SOURCES ((const void *[]){data->in + 50, data->in})
+#define SIZES CPRIM_VIEW(((int[]){7, 900}), count / (ITEMS / 2))
+
+/* A call's name, whether it needs device memory, and its arguments. */
+#define CALLS(X)                                                                                   \
+    X(search, false, IN, KEY, ONE)                                                                 \
+    X(find_end, false, IN, KEY, ONE)                                                               \
+    X(count, false, IN, KEY, ONE)                                                                  \
+    X(find_all, false, IN, KEY, CPRIM_OUT(data->out, 9), ONE)                                      \
+    X(search_rows, false, ROWS, KEYS, CPRIM_OUT(data->out, 2))                                     \
+    X(search_n, false, IN, CPRIM_VIEW(data->in + 400, 1), 2, ONE)                                  \
+    X(find_first_of, false, IN, KEY, ONE)                                                          \
+    X(adjacent_find, false, CPRIM_VIEW(data->in + 1, count / 2), ONE)                              \
+    X(lower_bound, false, IN, IN, OUT)                                                             \
+    X(upper_bound, false, IN, IN, OUT)                                                             \
+    X(equal_range, false, IN, KEY, CPRIM_OUT(data->out, 40), CPRIM_OUT(data->out + 40, 40))        \
+    X(binary_search, false, IN, IN, CPRIM_OUT((uint8_t *)data->out, count))                        \
+    X(block_offset, false, IN, OUT, 64, 3)                                                         \
+    X(block_rotate, false, IN, OUT, 64, 3)                                                         \
+    X(block_up, false, IN, OUT, 64, 2)                                                             \
+    X(block_down, false, IN, OUT, 64, 2)                                                           \
+    X(memcpy, false, data->out, data->in, BYTES)                                                   \
+    X(memmove, false, (char *)data + 36, data, BYTES)                                              \
+    X(memcpy_2d, false, data->out, 3, data->in, 4, 2, count)                                       \
+    X(memset, false, data->out, 1, BYTES)                                                          \
+    X(fill, false, data->out, data->in + 9, 3, count)                                              \
+    X(memcpy_batch, true, TARGETS, SOURCES, SIZES)                                                 \
+    X(memset_batch, true, TARGETS, 1, SIZES)
+
+#define DEFINE(name, needs_device_memory, ...)                                                     \
+    static cprim_status call_##name(cprim_queue *queue, operands *data, size_t count,              \
+                                    const cprim_options *options) {                                \
+        return cprim_##name(queue, __VA_ARGS__, options);                                          \
+    }
+CALLS(DEFINE)
+
+#define ROW(name, needs_device_memory, ...) {"cprim_" #name, call_##name, needs_device_memory},
+const primitive primitives[] = {CALLS(ROW)};
+const size_t primitive_count = COUNT_OF(primitives);
+/* cprim_index_create has tests of its own. */
+_Static_assert(COUNT_OF(primitives) + 1 == CALLS_IN_THE_HEADER, "add the new call to CALLS");
+
+operands primitive_result(const primitive *self, operands *data, size_t count) {
+    test_describe("%s of %zu items", self->name, count);
+    operands_reset(data);
+    ASSERT_OK(self->call(test_queue(), data, count, NULL));
+    ASSERT_OK(cprim_queue_finish(test_queue()));
+    const operands result = *data;
+    operands_reset(data);
+    const bool wrote = memcmp(&result, data, sizeof result) != 0;
+    ASSERT_EQUAL(wrote || count == 0, true);
+    return result;
+}

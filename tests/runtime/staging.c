@@ -1,0 +1,135 @@
+/* Operands in each kind of memory, and which of them make a call wait. */
+#include "fixture.h"
+
+#include <stdlib.h>
+
+typedef enum place { DEVICE, MANAGED, PINNED, ORDINARY, PLACES } place;
+enum { ROOM = 40000, BY_VALUE_BYTES = 1024 };
+
+static void *memory_in(place where) {
+    void *managed = NULL;
+    switch (where) {
+    case ORDINARY:
+        return test_malloc(ROOM);
+    case MANAGED:
+        test_device();
+        ASSERT_HIP(hipMallocManaged(&managed, ROOM, hipMemAttachGlobal));
+        return managed;
+    default:
+        return lasting_memory(test_queue(),
+                              where == DEVICE ? CPRIM_MEMORY_DEVICE : CPRIM_MEMORY_PINNED, ROOM);
+    }
+}
+
+static void copy(void *to, const void *from, size_t bytes) {
+    ASSERT_OK(cprim_memcpy(test_queue(), to, from, bytes, NULL));
+    ASSERT_OK(cprim_queue_finish(test_queue()));
+}
+
+/* Keys lie on both sides of the size that travels by value. Views run forwards, and backwards over
+ * every other item. */
+Test(staging, every_operand_in_every_kind_of_memory) {
+    static uint16_t text[ROOM / 2];
+    uint64_t random = test_seeds().at[0];
+    test_random_bytes(&random, text, sizeof text);
+    uint16_t *inputs[PLACES];
+    uint16_t *keys[PLACES];
+    uint64_t *outputs[PLACES];
+    for (place where = 0; where < PLACES; where++) {
+        copy(inputs[where] = memory_in(where), text, ROOM);
+        copy(keys[where] = memory_in(where), text, ROOM);
+        outputs[where] = memory_in(where);
+    }
+    const size_t lengths[] = {9, BY_VALUE_BYTES / 2, BY_VALUE_BYTES / 2 + 1};
+    for (size_t c = 0; c < PLACES * PLACES * PLACES * COUNT_OF(lengths) * 2; c++) {
+        const size_t m = lengths[c / 64 % 3];
+        const ptrdiff_t step = c < 64 * 3 ? 1 : -2;
+        const ptrdiff_t first = step > 0 ? 0 : ROOM / 2 - 1;
+        const size_t at = 1000 + c;
+        test_describe("places %zu, %zu and %zu, m %zu, step %td", c % 4, c / 4 % 4, c / 16 % 4, m,
+                      step);
+        cprim_view input = CPRIM_VIEW(inputs[c % 4] + first, ROOM / 4);
+        cprim_view key = CPRIM_VIEW(keys[c / 4 % 4] + first + (ptrdiff_t)at * step, m);
+        input.stride = key.stride = 2 * step;
+        uint64_t *const output = outputs[c / 16 % 4];
+        uint64_t got[3] = {UNWRITTEN, UNWRITTEN, UNWRITTEN};
+        copy(output, got, sizeof got);
+        ASSERT_OK(cprim_search(test_queue(), input, key, CPRIM_OUT(output + 1, 2), NULL));
+        copy(got, output, sizeof got);
+        ASSERT_EQUAL(got[0], UNWRITTEN);
+        ASSERT_EQUAL(got[1], at);
+        ASSERT_EQUAL(got[2], UNWRITTEN);
+    }
+    free(inputs[ORDINARY]);
+    free(keys[ORDINARY]);
+    free(outputs[ORDINARY]);
+}
+
+Test(staging, an_ordinary_input_is_copied_before_the_call_returns) {
+    const haystack hay = haystack_new(test_queue(), 100);
+    for (size_t m = BY_VALUE_BYTES; m <= BY_VALUE_BYTES + 1; m++) {
+        char key[BY_VALUE_BYTES + 1];
+        memset(key, 'x', m);
+        for (int gated = 0; gated < 2; gated++) {
+            const gate closed = gate_close(test_stream());
+            if (!gated) {
+                gate_open(closed);
+            } else if (m > BY_VALUE_BYTES) {
+                gate_open_soon(closed);
+            }
+            ASSERT_OK(cprim_search(test_queue(), CPRIM_VIEW(hay.text, HAYSTACK_BYTES),
+                                   CPRIM_VIEW(key, m), CPRIM_OUT(hay.found, 1), NULL));
+            memset(key, gated ? 'y' : 'x', m);
+            gate_open(closed);
+            ASSERT_OK(cprim_queue_finish(test_queue()));
+            ASSERT_EQUAL(*hay.found, hay.place + sizeof "needle");
+            *hay.found = UNWRITTEN;
+        }
+    }
+}
+
+Test(staging, the_largest_inputs_by_value_fit_the_scratch_asked_for_at_any_alignment) {
+    static const char zeros[BY_VALUE_BYTES];
+    const cprim_view view = CPRIM_VIEW(zeros, sizeof zeros);
+    uint64_t *const found = lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, sizeof *found);
+    cprim_options options = CPRIM_OPTIONS_INIT;
+    options.scratch_needed = &options.scratch_bytes;
+    ASSERT_OK(cprim_search(test_queue(), view, view, CPRIM_OUT(found, 1), &options));
+    options.scratch_needed = NULL;
+    for (size_t offset = 0; offset < 3; offset++) {
+        test_buffer scratch = test_buffer_new(options.scratch_bytes, offset);
+        options.scratch = scratch.data;
+        *found = UNWRITTEN;
+        ASSERT_OK(cprim_search(test_queue(), view, view, CPRIM_OUT(found, 1), &options));
+        test_buffer_free(&scratch);
+        ASSERT_EQUAL(*found, 0);
+    }
+}
+
+Test(staging, an_ordinary_output_or_synchronous_waits_for_earlier_work) {
+    const haystack hay = haystack_new(test_queue(), 100);
+    size_t at = 0;
+    gate_open_soon(gate_close_writing(test_stream(), hay.text + 7, '!'));
+    ASSERT_OK(cprim_search(test_queue(), CPRIM_VIEW(hay.text, HAYSTACK_BYTES), CPRIM_VIEW("!", 1),
+                           CPRIM_OUT(&at, 1), NULL));
+    ASSERT_EQUAL(at, 7);
+
+    cprim_options options = CPRIM_OPTIONS_INIT;
+    options.flags = CPRIM_SYNCHRONOUS;
+    gate_open_soon(gate_close(test_stream()));
+    ASSERT_OK(haystack_search(&hay, test_queue(), &options));
+    ASSERT_EQUAL(*hay.found, hay.place);
+}
+
+Test(staging, an_input_too_large_for_the_device_is_out_of_memory) {
+    size_t at = UNWRITTEN;
+    const char byte = 0;
+    const size_t sizes[] = {(size_t)1 << 50, PTRDIFF_MAX};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        ASSERT_EQUAL(
+            cprim_adjacent_find(test_queue(), CPRIM_VIEW(&byte, sizes[i]), CPRIM_OUT(&at, 1), NULL),
+            CPRIM_ERROR_OUT_OF_MEMORY);
+        ASSERT_EQUAL(at, UNWRITTEN);
+    }
+    haystack_new(test_queue(), 4);
+}

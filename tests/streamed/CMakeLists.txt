@@ -1,0 +1,1 @@
+cprim_add_test(streamed answers.c check.c rules.c)
