@@ -30,6 +30,18 @@ Test(answers, a_match_that_straddles_pieces_is_found_once) {
     free(input);
 }
 
+/* The first piece's last start matches, and so does the second piece's first. */
+Test(answers, the_only_match_of_a_piece_covers_one_in_the_next) {
+    enum { M = 3, N = LEAST / 8, EDGE = PIECE / 8 };
+    const int64_t ones[M + 1] = {1, 1, 1, 1};
+    int64_t *const input = zeros(N * sizeof *input);
+    size_t places[] = {EDGE - M, EDGE - M + 1};
+    memcpy(input + places[0], ones, sizeof ones);
+    check_searches(CPRIM_VIEW(input, N), CPRIM_VIEW(ones, M), plain, (matches){2, places},
+                   CPRIM_U32, 3);
+    free(input);
+}
+
 /* The key is one item over and over, and so is the input around each edge, so that every greedy
  * choice depends on the piece before. */
 Test(answers, dense_matches_in_every_kind_of_view) {
