@@ -160,6 +160,7 @@ pieces() {
     plant large $((piece - 5)) 'aaaaaaaaab'
     expect 0 $((piece - 2)) --first aaaaaab large
     expect 0 "$((piece - 5)) $((piece - 3)) $((piece - 1)) $((piece + 1))" aa large
+    expect 0 "$((piece - 5)) $((piece - 1))" aaaa large # the first piece has only one
     expect 0 3 --count aaa large
     expect 0 7 --count --overlapping aaa large
     expect 0 998 --last back large
