@@ -18,10 +18,8 @@ target_link_libraries(doc_snippets PRIVATE cprim::device cprim::hip)
 add_test(NAME doc_snippets
   COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target doc_snippets)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/README.md)
-  add_test(NAME readme_shows_first_search WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND bash -c "[[ $(<README.md) == *\"$(<examples/first_search.c)\"* ]]")
-endif()
+add_test(NAME readme_shows_first_search WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND bash -c "[[ $(<README.md) == *\"$(<examples/first_search.c)\"* ]]")
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND NOT CPRIM_SANITIZE)
