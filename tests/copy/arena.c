@@ -13,13 +13,11 @@ struct arena_case {
 
 static void *allocate(arena_kind kind, size_t bytes) {
     void *memory = NULL;
-    int devices = 0;
     const int device = test_device();
     if (kind == ARENA_ORDINARY) {
         return test_malloc(bytes);
     }
-    ASSERT_HIP(hipGetDeviceCount(&devices));
-    ASSERT_HIP(hipSetDevice(kind == ARENA_OTHER_DEVICE ? (device + 1) % devices : device));
+    ASSERT_HIP(hipSetDevice(kind == ARENA_OTHER_DEVICE ? other_device() : device));
     ASSERT_HIP(kind == ARENA_PINNED    ? hipHostMalloc(&memory, bytes, hipHostMallocPortable)
                : kind == ARENA_MANAGED ? hipMallocManaged(&memory, bytes, hipMemAttachGlobal)
                                        : hipMalloc(&memory, bytes));

@@ -75,9 +75,7 @@ static void check_batch(uint64_t *bytes, size_t count, bool copies, uint64_t see
 }
 
 static size_t device_threads(void) {
-    cprim_device_info info = {.size = sizeof info};
-    ASSERT_OK(cprim_device_describe(test_device(), &info));
-    return (size_t)info.compute_units * CPRIM_BATCH_THREADS_PER_UNIT;
+    return (size_t)test_device_info().compute_units * CPRIM_BATCH_THREADS_PER_UNIT;
 }
 
 static void check_mixes(bool copies) {

@@ -16,8 +16,7 @@ static copy_job take_job(arena *memory, size_t bytes, size_t to_place, size_t fr
 }
 
 Test(in_kernel, each_thread_writes_its_own_few_bytes) {
-    cprim_device_info info = {.size = sizeof info};
-    ASSERT_OK(cprim_device_describe(test_device(), &info));
+    const cprim_device_info info = test_device_info();
     const size_t sizes[] = {FIXED_SIZES};
     const unsigned grids[][2] = {{2, 2}, {3, 37}, {1, 1024}, {info.compute_units * 8, 256}};
     const size_t places[][2] = {{0, 0}, {1, 0}, {2, 7}};

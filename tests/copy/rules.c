@@ -38,11 +38,7 @@ Test(copy_rules, bad_arguments_are_refused_and_write_nothing) {
 }
 
 Test(copy_rules, only_copies_take_another_devices_memory) {
-    int devices = 0;
-    ASSERT_OK(cprim_device_count(&devices));
-    if (devices < 2) {
-        cr_skip_test("needs two devices");
-    }
+    skip_without_two_devices();
     arena memory = arena_new(ARENA_OTHER_DEVICE, 1000, 0);
     void *const to = arena_take(&memory, 100, 0).data;
     const cprim_status wrong = CPRIM_ERROR_INVALID_DEVICE;

@@ -19,9 +19,7 @@ static size_t answer(locate_call call, size_t run, cprim_view input, cprim_compa
 
 /* What the first launch of a long run covers. */
 static size_t first_launch_bytes(void) {
-    cprim_device_info info = {.size = sizeof info};
-    ASSERT_OK(cprim_device_describe(test_device(), &info));
-    return (size_t)info.compute_units * 1024 * 256;
+    return (size_t)test_device_info().compute_units * 1024 * 256;
 }
 
 Test(large, runs_across_launches) {

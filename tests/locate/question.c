@@ -21,9 +21,7 @@ static void ask_on_queue(const question *asked, cprim_view input, cprim_view key
     }
     ASSERT_OK(ask(asked->call, asked->run, test_queue(), input, key, position, options));
     if (asked->setup.captured) {
-        hipGraphExec_t graph = test_capture_end(test_stream());
-        test_replay(graph, test_stream());
-        ASSERT_HIP(hipGraphExecDestroy(graph));
+        test_capture_run_once(test_stream());
     }
 }
 

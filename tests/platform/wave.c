@@ -12,8 +12,7 @@ static void run(wave_kernel which, uint32_t results[BLOCKS][THREADS]) {
 }
 
 Test(wave, shuffle_ballot_and_barrier) {
-    cprim_device_info info = {.size = sizeof info};
-    ASSERT_OK(cprim_device_describe(test_device(), &info));
+    const cprim_device_info info = test_device_info();
     uint32_t neighbours[BLOCKS][THREADS];
     uint32_t votes[BLOCKS][THREADS];
     uint32_t reversed[BLOCKS][THREADS];

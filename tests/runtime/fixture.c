@@ -5,23 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-int device_count(void) {
-    int count = 0;
-    ASSERT_OK(cprim_device_count(&count));
-    return count;
-}
-
-int other_device(void) {
-    const int next = test_device() + 1;
-    return next < device_count() ? next : 0;
-}
-
-void skip_without_two_devices(void) {
-    if (device_count() < 2) {
-        cr_skip_test("needs two devices");
-    }
-}
-
 cprim_queue *new_queue(int device, uint32_t flags) {
     cprim_queue *queue = NULL;
     ASSERT_OK(cprim_queue_create(test_context(), device, flags, &queue));

@@ -4,11 +4,6 @@
 
 #include "support/support.h"
 
-int device_count(void);
-/* Another device than test_device(), or that one if it is alone. */
-int other_device(void);
-void skip_without_two_devices(void);
-
 /* These come from test_context(). */
 cprim_queue *new_queue(int device, uint32_t flags);
 cprim_queue *wrapped_queue(hipStream_t stream);

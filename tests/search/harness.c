@@ -105,9 +105,7 @@ static void start(const search_setup *setup, const run *which, cprim_view input,
     call(which, input, key, CPRIM_OUT_AS(position_type(setup), image.device + which->result_at, 1),
          image.device + which->positions_at, &options);
     if (captured) {
-        hipGraphExec_t graph = test_capture_end(test_stream());
-        test_replay(graph, test_stream());
-        ASSERT_HIP(hipGraphExecDestroy(graph));
+        test_capture_run_once(test_stream());
         ASSERT_OK(cprim_context_release_captures(test_context()));
     }
 }

@@ -68,9 +68,7 @@ static void check_rows(const rows_case *self) {
                                 CPRIM_OUT_AS(position_type, image.device + positions_at, rows),
                                 &options));
     if (setup->captured) {
-        hipGraphExec_t graph = test_capture_end(test_stream());
-        test_replay(graph, test_stream());
-        ASSERT_HIP(hipGraphExecDestroy(graph));
+        test_capture_run_once(test_stream());
     }
     download_pieces(1);
     for (size_t row = 0; row < rows; row++) {

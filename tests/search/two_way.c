@@ -80,8 +80,7 @@ static void check_round(const device_memory *memory, word_family family, uint64_
         .packed = test_random(random) % 2 == 0};
     ASSERT_OK(cprim_describe_comparison(&(cprim_options)CPRIM_OPTIONS_INIT, problem.type,
                                         &sweep.comparison));
-    cprim_device_info device = {.size = sizeof device};
-    ASSERT_OK(cprim_device_describe(test_device(), &device));
+    const cprim_device_info device = test_device_info();
     const uint32_t block_teams = 1 + (uint32_t)test_random_below(random, 2);
     const cprim_search_stage stage = {.method = CPRIM_SEARCH_TWO_WAY,
                                       .blocks = 1 + (uint32_t)test_random_below(random, 3),

@@ -55,11 +55,9 @@ Test(index, is_refused_with_another_view_order_or_device) {
                    CPRIM_ERROR_INVALID_VALUE, "without CPRIM_DESCENDING");
     options.flags = 0;
 
-    int devices = 0;
-    ASSERT_OK(cprim_device_count(&devices));
-    if (devices > 1) {
+    if (device_count() > 1) {
         cprim_queue *elsewhere = NULL;
-        ASSERT_OK(cprim_queue_create(test_context(), (test_device() + 1) % devices, 0, &elsewhere));
+        ASSERT_OK(cprim_queue_create(test_context(), other_device(), 0, &elsewhere));
         ASSERT_REFUSED(cprim_lower_bound(elsewhere, view, value, out, &options),
                        CPRIM_ERROR_INVALID_DEVICE, "options->index is on device");
         ASSERT_OK(cprim_queue_destroy(elsewhere));

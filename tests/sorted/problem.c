@@ -325,11 +325,11 @@ void problem_check_lower(const problem *task, const test_buffer *positions) {
 }
 
 static size_t compute_units(void) {
-    static cprim_device_info info = {.size = sizeof info};
-    if (info.compute_units == 0) {
-        ASSERT_OK(cprim_device_describe(test_device(), &info));
+    static size_t units;
+    if (units == 0) {
+        units = test_device_info().compute_units;
     }
-    return info.compute_units;
+    return units;
 }
 
 size_t few_values(void) {

@@ -145,9 +145,7 @@ static char *map_zeros(size_t bytes) {
 }
 
 Test(answers, more_input_than_the_device_has_memory) {
-    cprim_device_info info = {.size = sizeof info};
-    ASSERT_OK(cprim_device_describe(test_device(), &info));
-    const size_t n = (info.memory_bytes + ((size_t)1 << 32)) / sizeof(uint64_t);
+    const size_t n = (test_device_info().memory_bytes + ((size_t)1 << 32)) / sizeof(uint64_t);
     uint64_t *const input = (uint64_t *)map_zeros(n * sizeof *input);
     const size_t depth = CPRIM_LARGEST_PIECE_BYTES / sizeof *input + 5;
     input[depth] = input[n - depth] = 7;

@@ -17,6 +17,29 @@ int test_device(void) {
     return device;
 }
 
+cprim_device_info test_device_info(void) {
+    cprim_device_info info = {.size = sizeof info};
+    ASSERT_OK(cprim_device_describe(test_device(), &info));
+    return info;
+}
+
+int device_count(void) {
+    int count = 0;
+    ASSERT_OK(cprim_device_count(&count));
+    return count;
+}
+
+int other_device(void) {
+    const int next = test_device() + 1;
+    return next < device_count() ? next : 0;
+}
+
+void skip_without_two_devices(void) {
+    if (device_count() < 2) {
+        cr_skip_test("needs two devices");
+    }
+}
+
 cprim_context *test_context(void) {
     static cprim_context *context;
     if (context == NULL) {
@@ -118,4 +141,10 @@ hipGraphExec_t test_capture_end(hipStream_t stream) {
 void test_replay(hipGraphExec_t graph, hipStream_t stream) {
     ASSERT_HIP(hipGraphLaunch(graph, stream));
     ASSERT_HIP(hipStreamSynchronize(stream));
+}
+
+void test_capture_run_once(hipStream_t stream) {
+    hipGraphExec_t graph = test_capture_end(stream);
+    test_replay(graph, stream);
+    ASSERT_HIP(hipGraphExecDestroy(graph));
 }

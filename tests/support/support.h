@@ -58,6 +58,12 @@ void test_random_bytes(uint64_t *state, void *to, size_t bytes);
 bool test_on_host(void);
 /* Also makes the device current. */
 int test_device(void);
+cprim_device_info test_device_info(void);
+int device_count(void);
+/* Another device than test_device(), or that one if it is alone. */
+int other_device(void);
+void skip_without_two_devices(void);
+
 cprim_context *test_context(void); /* of every device */
 cprim_queue *test_queue(void);     /* in order, with a non-blocking stream */
 hipStream_t test_stream(void);     /* that queue's */
@@ -89,5 +95,7 @@ void test_capture_begin(hipStream_t stream);
 hipGraphExec_t test_capture_end(hipStream_t stream);
 /* Runs the graph and waits. */
 void test_replay(hipGraphExec_t graph, hipStream_t stream);
+/* Ends the capture, replays it once, and destroys it. */
+void test_capture_run_once(hipStream_t stream);
 
 #endif
