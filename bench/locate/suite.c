@@ -1,10 +1,7 @@
 /* Cases named locate/CALL[-INPUT]/TYPE/LENGTH, where LENGTH is the run's or the set's. The only
  * match is at the very end, unless the input is "early". */
 #include "parity.h"
-#include "runtime/view.h"
 #include "search/inputs.h"
-
-#include <stdio.h>
 
 typedef enum locate_call { SEARCH_N, FIND_FIRST_OF, ADJACENT_FIND } locate_call;
 
@@ -15,7 +12,7 @@ typedef struct locate_case {
     size_t *position;
 } locate_case;
 
-enum { LONGEST_RUN = 1 << 20, WIDEST_ITEM = 16, EARLY = 1000 };
+enum { LONGEST_RUN = 1 << 20, EARLY = 1000 };
 
 static void run_call(void *argument) {
     const locate_case *const what = argument;
@@ -113,26 +110,14 @@ static void run_adjacent_find(locate_case what, const char *type) {
 }
 
 void bench_locate(void) {
-    static const cprim_type types[] = {CPRIM_U8,
-                                       CPRIM_I16,
-                                       CPRIM_I32,
-                                       CPRIM_I64,
-                                       CPRIM_F16,
-                                       CPRIM_F32,
-                                       CPRIM_F64,
-                                       CPRIM_TUPLE(CPRIM_I32, 2),
-                                       CPRIM_TUPLE(CPRIM_F32, 2),
-                                       CPRIM_TUPLE(CPRIM_F64, 2)};
     locate_case what = {.items = {.input = bench_device_alloc(bench.bytes),
                                   .key = bench_device_alloc((size_t)LONGEST_RUN * WIDEST_ITEM)},
                         .position = bench_device_alloc(sizeof(size_t))};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        const cprim_type type = what.items.type = types[i];
-        char name[32];
-        (void)snprintf(name, sizeof name, "%s%s", cprim_fields_of(type) == 2 ? "2x" : "",
-                       cprim_name_type(cprim_scalar_of(type)).text);
+    for (size_t i = 0; i < COUNT_OF(bench_types); i++) {
+        const cprim_type type = what.items.type = bench_types[i].type;
+        const char *const name = bench_types[i].name;
         what.item_bytes = cprim_type_size(type);
-        what.items.n = bench.bytes / what.item_bytes;
+        what.items.n = items_in(bench.bytes, &bench_types[i]);
         run_search_n(what, name);
         run_find_first_of(what, name);
         run_adjacent_find(what, name);

@@ -8,6 +8,21 @@
 extern "C" {
 #endif
 
+typedef struct named_type {
+    const char *name;
+    cprim_type type;
+} named_type;
+extern const named_type bench_types[10];
+enum { WIDEST_ITEM = 16 };
+
+static inline size_t items_in(size_t bytes, const named_type *type) {
+    const size_t item_bytes = cprim_type_size(type->type);
+    if (item_bytes == 0) {
+        bench_die("%s is not a type", type->name);
+    }
+    return bytes / item_bytes;
+}
+
 typedef enum input_family {
     FAMILY_RANDOM,    /* uniform items; floats are finite */
     FAMILY_ABSENT,    /* the same, with every match of a short key spoilt */

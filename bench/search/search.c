@@ -2,25 +2,19 @@
 #include "measure.h"
 #include "peer.h"
 
-typedef struct named_type {
-    const char *name;
-    cprim_type type;
-} named_type;
-
-static const named_type types[] = {{"U8", CPRIM_U8},
-                                   {"I32", CPRIM_I32},
-                                   {"F32", CPRIM_F32},
-                                   {"I16", CPRIM_I16},
-                                   {"F16", CPRIM_F16},
-                                   {"I64", CPRIM_I64},
-                                   {"F64", CPRIM_F64},
-                                   {"2xI32", CPRIM_TUPLE(CPRIM_I32, 2)},
-                                   {"2xF32", CPRIM_TUPLE(CPRIM_F32, 2)},
-                                   {"2xF64", CPRIM_TUPLE(CPRIM_F64, 2)}};
+const named_type bench_types[] = {{"U8", CPRIM_U8},
+                                  {"I32", CPRIM_I32},
+                                  {"F32", CPRIM_F32},
+                                  {"I16", CPRIM_I16},
+                                  {"F16", CPRIM_F16},
+                                  {"I64", CPRIM_I64},
+                                  {"F64", CPRIM_F64},
+                                  {"2xI32", CPRIM_TUPLE(CPRIM_I32, 2)},
+                                  {"2xF32", CPRIM_TUPLE(CPRIM_F32, 2)},
+                                  {"2xF64", CPRIM_TUPLE(CPRIM_F64, 2)}};
 
 enum {
     HUGE_KEY = 1 << 20,
-    WIDEST_ITEM = 16,
     ORDINARY_FAMILIES = 3 /* the first ones, on which every call is timed */
 };
 
@@ -51,14 +45,10 @@ static struct {
 } memory;
 
 static search_case make_case(const named_type *type, size_t bytes, size_t m) {
-    const size_t item_bytes = cprim_type_size(type->type);
-    if (item_bytes == 0) {
-        bench_die("%s is not a type", type->name);
-    }
     return (search_case){.type = type->type,
                          .input = memory.input,
                          .key = memory.key,
-                         .n = bytes / item_bytes,
+                         .n = items_in(bytes, type),
                          .m = m};
 }
 
@@ -137,8 +127,9 @@ static void run_sizes(void) {
     void *input = NULL;
     for (size_t bytes = 4096; bytes <= largest; bytes *= 4) {
         for (size_t i = 0; i < 4; i++) {
-            search_case search = make_case(&types[i / 2], bytes, i % 2 == 0 ? 10 : 1000);
-            if (!bench_begin_case("search/size-%zu/%s/%zu", bytes, types[i / 2].name, search.m)) {
+            search_case search = make_case(&bench_types[i / 2], bytes, i % 2 == 0 ? 10 : 1000);
+            if (!bench_begin_case("search/size-%zu/%s/%zu", bytes, bench_types[i / 2].name,
+                                  search.m)) {
                 continue;
             }
             if (bytes > bench.bytes && input == NULL &&
@@ -164,15 +155,17 @@ void bench_search(void) {
     }
     memory.input = bench_device_alloc(bench.bytes + WIDEST_ITEM);
     memory.key = bench_device_alloc((size_t)HUGE_KEY * WIDEST_ITEM);
-    for (size_t i = 0; i < COUNT_OF(families) * COUNT_OF(types); i++) {
-        run_family(&families[i / COUNT_OF(types)], &types[i % COUNT_OF(types)], CALL_SEARCH);
+    for (size_t i = 0; i < COUNT_OF(families) * COUNT_OF(bench_types); i++) {
+        run_family(&families[i / COUNT_OF(bench_types)], &bench_types[i % COUNT_OF(bench_types)],
+                   CALL_SEARCH);
     }
-    for (size_t i = 0; i < (CALLS - 1) * ORDINARY_FAMILIES * COUNT_OF(types); i++) {
-        const size_t group = i / COUNT_OF(types);
-        run_family(&families[group % ORDINARY_FAMILIES], &types[i % COUNT_OF(types)],
+    for (size_t i = 0; i < (CALLS - 1) * ORDINARY_FAMILIES * COUNT_OF(bench_types); i++) {
+        const size_t group = i / COUNT_OF(bench_types);
+        run_family(&families[group % ORDINARY_FAMILIES], &bench_types[i % COUNT_OF(bench_types)],
                    (search_call)(1 + group / ORDINARY_FAMILIES));
     }
-    run_family(&(family){"DNA", FAMILY_DNA, 0, 0, {32, 150, 1000, 10000}}, types, CALL_SEARCH);
+    run_family(&(family){"DNA", FAMILY_DNA, 0, 0, {32, 150, 1000, 10000}}, bench_types,
+               CALL_SEARCH);
     bench_search_genome(memory.input, memory.key);
     bench_search_text(memory.input, memory.key);
     bench_find_all(memory.input, memory.key);
@@ -180,14 +173,14 @@ void bench_search(void) {
     for (size_t m = 10; m <= 10000; m *= 10) {
         run_predicate(m);
     }
-    for (size_t i = 0; i < 2 * COUNT_OF(types); i++) {
-        run_odd_start(&types[i / 2], i % 2 == 0 ? 10 : 1000);
+    for (size_t i = 0; i < 2 * COUNT_OF(bench_types); i++) {
+        run_odd_start(&bench_types[i / 2], i % 2 == 0 ? 10 : 1000);
     }
-    for (size_t i = 0; i < 2 * COUNT_OF(types); i++) {
-        run_early_match(&types[i / 2], i % 2 == 0 ? 10 : 1000);
+    for (size_t i = 0; i < 2 * COUNT_OF(bench_types); i++) {
+        run_early_match(&bench_types[i / 2], i % 2 == 0 ? 10 : 1000);
     }
     for (size_t i = 0; i < 8; i++) {
-        run_ordered(&types[1 + i / 4], i / 2 % 2 == 0 ? CPRIM_GE : CPRIM_GT,
+        run_ordered(&bench_types[1 + i / 4], i / 2 % 2 == 0 ? CPRIM_GE : CPRIM_GT,
                     i % 2 == 0 ? 30 : 1000);
     }
     run_sizes();
