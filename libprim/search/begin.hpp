@@ -1,7 +1,7 @@
 // How the kernels of the built-in comparisons are launched, and begin.
 #pragma once
 
-#include "runtime/launch.hpp"
+#include "runtime/follow.hpp"
 #include "runtime/number.hpp"
 #include "search/plan.h"
 
@@ -11,10 +11,12 @@ namespace cprim::search {
 
 using StageKernel = void(cprim_search_job, cprim_comparison, cprim_search_stage);
 
+// A kernel that can be a later stage must begin with await_previous_kernel().
 inline hipError_t launch_stage(StageKernel *kernel, const cprim_sweep *sweep,
                                const cprim_search_stage *stage, hipStream_t stream) {
-    return launch(kernel, {stage->blocks, block_of(*stage), stream}, sweep->job, sweep->comparison,
-                  *stage);
+    const LaunchShape shape{stage->blocks, block_of(*stage), stream};
+    return stage->is_first ? launch(kernel, shape, sweep->job, sweep->comparison, *stage)
+                           : launch_follower(kernel, shape, sweep->job, sweep->comparison, *stage);
 }
 
 CPRIM_DEVICE uint64_t load_scalar(const unsigned char *address, uint32_t bytes) {

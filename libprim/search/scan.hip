@@ -49,6 +49,7 @@ __global__ void __launch_bounds__(CPRIM_LARGE_TEAM, 1)
     scan(const CPRIM_GRID_CONSTANT cprim_search_job job,
          const CPRIM_GRID_CONSTANT cprim_comparison how,
          const CPRIM_GRID_CONSTANT cprim_search_stage launched) {
+    await_previous_kernel();
     Stage stage(job, launched);
     const Items key = key_of(job);
     uint64_t settled = 0;

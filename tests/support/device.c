@@ -129,10 +129,24 @@ void test_capture_begin(hipStream_t stream) {
     ASSERT_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
 }
 
+/* CUDA refuses to list a graph's edges without their data unless they are all ordinary. */
+static void assert_ordinary_edges(hipGraph_t graph) {
+#if defined(CUDART_VERSION) && CUDART_VERSION >= 13000
+    enum { MOST_EDGES = 1024 };
+    cudaGraphNode_t from[MOST_EDGES];
+    cudaGraphNode_t to[MOST_EDGES];
+    size_t edges = MOST_EDGES;
+    ASSERT_HIP(cudaGraphGetEdges(graph, from, to, NULL, &edges));
+#else
+    (void)graph;
+#endif
+}
+
 hipGraphExec_t test_capture_end(hipStream_t stream) {
     hipGraph_t graph = NULL;
     hipGraphExec_t executable = NULL;
     ASSERT_HIP(hipStreamEndCapture(stream, &graph));
+    assert_ordinary_edges(graph);
     ASSERT_HIP(hipGraphInstantiateWithFlags(&executable, graph, 0));
     ASSERT_HIP(hipGraphDestroy(graph));
     return executable;
