@@ -76,6 +76,7 @@ public:
         return is_interior(offset) ? read_interior(data_ + offset) : read_at_edge(offset);
     }
 
+private:
     CPRIM_DEVICE Chunk read_at_edge(uint64_t offset) const {
         Chunk chunk{};
         CPRIM_NO_UNROLL
@@ -86,7 +87,6 @@ public:
         return chunk;
     }
 
-private:
     const unsigned char *data_;
     uint64_t size_;
 };
@@ -177,10 +177,9 @@ public:
     // `none` if the cell holds at that offset. Otherwise where, roughly, it fails: in which half.
     CPRIM_DEVICE uint32_t check(const Cell &cell, const Site &site, uint64_t offset) const {
         const Chunk bits = wrong_bits(
-            cell,
-            site.is_interior
-                ? Bytes::read_interior(site.origin + offset)
-                : input.read_at_edge(static_cast<uint64_t>(site.origin - input.data()) + offset));
+            cell, site.is_interior
+                      ? Bytes::read_interior(site.origin + offset)
+                      : input.read(static_cast<uint64_t>(site.origin - input.data()) + offset));
         const uint32_t early = bits.word[0] | bits.word[1];
         return (early | bits.word[2] | bits.word[3]) == 0 ? none : early != 0 ? 0 : 8;
     }

@@ -68,10 +68,14 @@ static void consider_skip(planner *self) {
     }
     const bool splits =
         stride >= CPRIM_SKIP_SPLIT_STRIDE && stride / how->scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
-    add_stage(self, CPRIM_SEARCH_SKIP,
-              hinted_threads(self, splits ? CPRIM_MEDIUM_TEAM : CPRIM_SKIP_THREADS),
-              divide_up(stride, how->item_bytes))
-        ->probe_stride = (uint32_t)stride;
+    const uint32_t threads = hinted_threads(self, splits ? CPRIM_MEDIUM_TEAM : CPRIM_SKIP_THREADS);
+    cprim_search_stage *const stage =
+        add_stage(self, CPRIM_SEARCH_SKIP, threads, divide_up(stride, how->item_bytes));
+    stage->probe_stride = (uint32_t)stride;
+    if (splits) {
+        const uint64_t unit_blocks = divide_up(CPRIM_SKIP_SPLIT_PROBES, threads);
+        stage->blocks = (uint32_t)smaller(stage->blocks, self->traits->compute_units * unit_blocks);
+    }
 }
 
 static void add_two_way(planner *self, uint32_t threads) {

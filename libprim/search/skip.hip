@@ -39,15 +39,20 @@ CPRIM_DEVICE uint32_t hash_gram(const PackedMatcher &matcher, const Chunk &gram)
     return static_cast<uint32_t>((hash ^ hash >> 32) * 0x94d049bb133111eb >> 32);
 }
 
-CPRIM_DEVICE void build(GramTable &table, const PackedMatcher &matcher, uint32_t stride,
-                        uint32_t scalar_bytes) {
+CPRIM_DEVICE void clear(GramTable &table) {
     CPRIM_NO_UNROLL
     for (uint32_t i = threadIdx.x; i < 1U << GramTable::bucket_bits; i += blockDim.x) {
         table.buckets[i] = 0;
     }
     __syncthreads();
+}
+
+// The first grams lie at the key's edge, and are slow to read. They go to the last wave, because
+// the first is setting up the confirmer meanwhile.
+CPRIM_DEVICE void build(GramTable &table, const PackedMatcher &matcher, uint32_t stride,
+                        uint32_t scalar_bytes) {
     CPRIM_NO_UNROLL
-    for (uint32_t i = threadIdx.x; i * scalar_bytes < stride; i += blockDim.x) {
+    for (uint32_t i = blockDim.x - 1 - threadIdx.x; i * scalar_bytes < stride; i += blockDim.x) {
         const uint32_t hash = hash_gram(matcher, matcher.key.read(i * scalar_bytes));
         table.grams[i] = hash << GramTable::link_bits |
                          atomicExch(&table.buckets[GramTable::bucket_of(hash)], i + 1);
@@ -150,15 +155,15 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
     // Each round loads the next round's probe, and the first is on its way while the table is
     // built.
     Chunk upcoming = probes.read(probes.mine(reach));
+    clear(table);
     Confirmer<PackedMatcher> confirmer(storage, matcher, stage);
-    build(table, matcher, launched.probe_stride, how.scalar_bytes);
     rule_out_nan(stage, key, how);
+    build(table, matcher, launched.probe_stride, how.scalar_bytes);
 
     Budget budget{0, CPRIM_SKIP_TOLL_BYTES, 0};
     budget.earn(CPRIM_BUDGET_KEYS * (matcher.length() + CPRIM_SKIP_TOLL_BYTES));
     uint32_t visits_left = CPRIM_SKIP_ADVANCE_VISITS;
-    for (uint32_t round = 0; probes.is_needed(reach); ++round, reach += step) {
-        const uint64_t polled = stage.poll(round);
+    for (; probes.is_needed(reach); reach += step) {
         const uint32_t hash = hash_gram(matcher, upcoming);
         upcoming = probes.read(probes.mine(reach + step));
 
@@ -166,11 +171,16 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
         visits_left = smaller(visits_left + CPRIM_SKIP_VISITS_PER_PROBE, CPRIM_SKIP_ADVANCE_VISITS);
         const uint32_t visits =
             probes.is_needed(probes.mine(reach)) ? count_visits(table, hash, visits_left) : 0;
+        // Teams are few and rounds are long, so each round polls, as late as it can.
+        const uint64_t polled = stage.poll_if(true);
         if (!Team::any(visits != 0 || polled != 0)) {
             continue;
         }
         const Tile tile = probes.tile_at(reach);
-        if (Team::any(visits > visits_left || Stage::is_past(polled, matcher, tile.distance))) {
+        if (Team::any(Stage::is_past(polled, matcher, tile.distance))) {
+            break;
+        }
+        if (Team::any(visits > visits_left)) {
             stage.give_up(matcher.items_of(tile.distance));
             break;
         }

@@ -87,9 +87,12 @@ public:
     }
 
     // Pass the result to is_past(), after issuing the round's own loads.
-    CPRIM_DEVICE uint64_t poll(uint32_t round) const {
-        const bool due = round < CPRIM_POLL_INTERVAL / 2 || round % CPRIM_POLL_INTERVAL == 0;
+    CPRIM_DEVICE uint64_t poll_if(bool due) const {
         return due && Team::leads() ? load_fresh(&job_.tally->progress) : 0;
+    }
+
+    CPRIM_DEVICE uint64_t poll(uint32_t round) const {
+        return poll_if(round < CPRIM_POLL_INTERVAL / 2 || round % CPRIM_POLL_INTERVAL == 0);
     }
 
     // Whether starts from `distance` on need not be tried.

@@ -38,7 +38,7 @@ enum {
      * input. */
     CPRIM_TEAMS_PER_KEY = 2,
 
-    /* Every team reads the one frontier, so after the first rounds they do it sparingly. */
+    /* Thousands of teams read the one frontier, so after the first rounds they do it sparingly. */
     CPRIM_POLL_INTERVAL = 8,
     CPRIM_LEARNING_INTERVAL = 8,
 
@@ -61,6 +61,8 @@ enum {
      * unit, so that a candidate holds up fewer probes. */
     CPRIM_SKIP_SPLIT_STRIDE = 512,
     CPRIM_SKIP_SPLIT_GRAMS = 1024,
+    /* Their probes in flight, together. More only lengthen the queue in which a candidate waits. */
+    CPRIM_SKIP_SPLIT_PROBES = 512,
     /* Below this much input for each compute unit, a scan costs less than one more launch. */
     CPRIM_SKIP_BYTES_PER_UNIT = 128 * 1024,
     /* A thread may visit this many grams at once, and this many a probe on average. */
