@@ -37,6 +37,11 @@ CPRIM_DEVICE uint32_t skim(const Look &look, const Stage &stage, const unsigned 
     return round - first_round;
 }
 
+// A filter that has not come to rest within a few busy tiles seldom will, so the tries thin out.
+CPRIM_DEVICE bool worth_moving(uint32_t busy_tiles) {
+    return busy_tiles < CPRIM_LEARNING_INTERVAL / 2 || count_bits(busy_tiles) == 1;
+}
+
 // Where the filter stands. It lives in shared memory, because confirming needs the registers.
 template <class Filter>
 struct Aim {
@@ -110,8 +115,7 @@ __global__ void __launch_bounds__(CPRIM_LARGE_TEAM, 1)
         if (!goes_on(stage, matcher, tile, confirmer.settle(candidates, tile, budget, crowded))) {
             break;
         }
-        if (uint64_t window = 0;
-            worth_learning(busy_tiles++) && confirmer.find_refutation(window)) {
+        if (uint64_t window = 0; worth_moving(busy_tiles++) && confirmer.find_refutation(window)) {
             window = smaller(window, larger(matcher.length(), window_bytes) - window_bytes);
             if (Team::leads()) {
                 aim = {Filter(matcher, window), window};

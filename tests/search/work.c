@@ -92,3 +92,25 @@ Test(work, near_misses_at_either_edge_do_not_defeat_the_skip) {
     free(input);
     free(key);
 }
+
+static uint64_t loads_to_rule_out(const char *key, const unsigned char *input, size_t n) {
+    const search_setup setup = {.problem = {CPRIM_U8, input, key, n, strlen(key), CPRIM_EQ, 0},
+                                .items_per_thread = UINT32_MAX}; /* one team, on any machine */
+    const uint64_t before = cprim_host_count().loads;
+    check_search_gives(&setup, n);
+    return cprim_host_count().loads - before;
+}
+
+/* Both halves of the key's last cell are common, and each refutes the other's candidates. */
+Test(work, the_filter_finds_the_rare_part_of_a_key) {
+    enum { N = 1 << 20 };
+    const char text[] = "a commonand thisa commonand that";
+    unsigned char *const input = test_malloc(N);
+    for (size_t i = 0; i < N; i++) {
+        input[i] = (unsigned char)text[i % strlen(text)];
+    }
+    const uint64_t rare_at_once = loads_to_rule_out("UNHEARD!a commonand thisand that", input, N);
+    const uint64_t rare_inside = loads_to_rule_out("a commonUNHEARD!and thisand that", input, N);
+    cr_assert_lt(rare_inside, rare_at_once + rare_at_once / 10);
+    free(input);
+}

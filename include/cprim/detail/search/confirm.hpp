@@ -148,11 +148,18 @@ public:
     // will often stop the next ones.
     CPRIM_DEVICE bool find_refutation(uint64_t &offset) {
         const uint32_t refuted_at = team.least(refuted_at_);
-        if (refuted_at != none) {
-            offset =
-                checks_[refuted_at / Matcher::cell_units].offset + refuted_at % Matcher::cell_units;
+        if (refuted_at == none) {
+            return false;
         }
-        return refuted_at != none;
+        const uint32_t check = refuted_at / Matcher::cell_units;
+        const uint32_t within = refuted_at % Matcher::cell_units;
+        offset = checks_[check].offset + within;
+        // After a cell's second half, lanes begin at the next cell. Otherwise the filter could
+        // swing for ever between two halves that are both common.
+        if (within != 0 && !has_body()) {
+            cursor_ = check + 1 == check_count() ? 0 : check + 1;
+        }
+        return true;
     }
 
     Team team;
