@@ -5,6 +5,18 @@
 #include <cprim_host.h>
 #include <stdlib.h>
 
+static uint64_t loads_of_search(const search_setup *setup, size_t expected) {
+    const uint64_t before = cprim_host_count().loads;
+    check_search_gives(setup, expected);
+    return (cprim_host_count().loads - before) / 2; /* the harness searches twice */
+}
+
+static uint64_t loads_of_count(const search_setup *setup, size_t expected) {
+    const uint64_t before = cprim_host_count().loads;
+    check_count_gives(setup, expected);
+    return cprim_host_count().loads - before;
+}
+
 static double loads_per_item(word_family family, layout how, bool counting, size_t n, size_t m) {
     uint64_t random = test_seeds().at[0];
     unsigned char *const input = test_malloc(n);
@@ -18,14 +30,9 @@ static double loads_per_item(word_family family, layout how, bool counting, size
                                 .input_layout = how,
                                 .block_size = 64,
                                 .seed = test_seeds().at[0]};
-    const uint64_t before = cprim_host_count().loads;
-    if (counting) {
-        check_count_gives(&setup, matches.count);
-    } else {
-        check_search_gives(&setup, matches.count > 0 ? matches.at[0] : n);
-    }
-    /* The harness searches twice. */
-    const uint64_t loads = (cprim_host_count().loads - before) / (counting ? 1 : 2);
+    const size_t first = matches.count > 0 ? matches.at[0] : n;
+    const uint64_t loads =
+        counting ? loads_of_count(&setup, matches.count) : loads_of_search(&setup, first);
     cr_assert_gt(loads, 0);
     free(matches.at);
     free(input);
@@ -68,9 +75,8 @@ Test(work, a_long_key_leaves_most_of_random_input_unread) {
         .problem = {CPRIM_U8, input, input + n - 4000, n, 4000, CPRIM_EQ, 0},
         .items_per_thread = UINT32_MAX, /* one block, on any machine */
         .shared_key_bytes = 4000};
-    const uint64_t before = cprim_host_count().loads;
-    check_search_gives(&setup, n - 4000);
-    cr_assert_lt((cprim_host_count().loads - before) / 2, n / 16 / 10);
+    const uint64_t loads = loads_of_search(&setup, n - 4000);
+    cr_assert_lt(loads, n / 16 / 10);
     free(input);
 }
 
@@ -96,9 +102,7 @@ Test(work, near_misses_at_either_edge_do_not_defeat_the_skip) {
 static uint64_t loads_to_rule_out(const char *key, const unsigned char *input, size_t n) {
     const search_setup setup = {.problem = {CPRIM_U8, input, key, n, strlen(key), CPRIM_EQ, 0},
                                 .items_per_thread = UINT32_MAX}; /* one team, on any machine */
-    const uint64_t before = cprim_host_count().loads;
-    check_search_gives(&setup, n);
-    return cprim_host_count().loads - before;
+    return loads_of_search(&setup, n);
 }
 
 /* Both halves of the key's last cell are common, and each refutes the other's candidates. */
