@@ -1,0 +1,152 @@
+// The library's general kernels, made for a user's predicate.
+#pragma once
+
+#include <cprim/detail/launch.hpp>
+#include <cprim/detail/predicate.h>
+#include <cprim/detail/search/general.hpp>
+#include <cprim/detail/sorted.hpp>
+#include <type_traits>
+
+// A constant that points to host functions must stay out of device code, where clang would put it.
+// The kernels must still be instantiated there.
+#ifdef __HIP_DEVICE_COMPILE__
+#define CPRIM_DEFINE_ON_HOST(name, ...)                                                            \
+    inline void cprim_instantiate_##name() {                                                       \
+        (void)__VA_ARGS__;                                                                         \
+    }                                                                                              \
+    extern "C" const cprim_predicate name
+#else
+#define CPRIM_DEFINE_ON_HOST(name, ...) extern "C" const cprim_predicate name = __VA_ARGS__
+#endif
+
+namespace cprim::detail {
+
+// predicate_data, as whichever pointer the function asks for.
+struct AnyData {
+    const void *pointer;
+
+    template <class T>
+    CPRIM_DEVICE operator const T *() const {
+        return static_cast<const T *>(pointer);
+    }
+};
+
+// The user's function, on the addresses of two items.
+template <class Input, class Key, class Function>
+struct BoundPredicate {
+    AnyData data;
+
+    CPRIM_DEVICE bool operator()(const unsigned char *item, const unsigned char *key) const {
+        return call<Function>(*reinterpret_cast<const Input *>(item),
+                              *reinterpret_cast<const Key *>(key), 0);
+    }
+
+private:
+    template <class F>
+    CPRIM_DEVICE auto call(const Input &item, const Key &key, int /*preferred*/) const
+        -> decltype(static_cast<bool>(F::call(item, key, data))) {
+        return static_cast<bool>(F::call(item, key, data));
+    }
+
+    template <class F>
+    CPRIM_DEVICE bool call(const Input &item, const Key &key, long /*otherwise*/) const {
+        return static_cast<bool>(F::call(item, key));
+    }
+};
+
+// A Test, as search/general.hpp has it. It leaves the loads to the function, which knows what it
+// needs of an item.
+template <class Predicate>
+struct PredicateTest {
+    using Item = const unsigned char *;
+    using Key = Item;
+
+    struct Filter {
+        Predicate predicate;
+        Key key;
+
+        CPRIM_DEVICE bool passes(Item item) const { return predicate(item, key); }
+    };
+
+    Predicate predicate;
+
+    static CPRIM_DEVICE Item read(Item address) { return address; }
+    static CPRIM_DEVICE Key read_key(Key address) { return address; }
+    CPRIM_DEVICE bool accepts(Item item, Key key) const { return predicate(item, key); }
+    CPRIM_DEVICE Filter filter(Key key) const { return {predicate, key}; }
+    static CPRIM_DEVICE bool is_equality() { return false; }
+
+    template <class Confirmer, class Matcher>
+    static CPRIM_DEVICE uint32_t choose_filter(Confirmer & /*any*/, const Matcher & /*any*/) {
+        return search::none;
+    }
+};
+
+template <class Predicate>
+__global__ void __launch_bounds__(CPRIM_LARGE_TEAM, 1)
+    predicate_search(const CPRIM_GRID_CONSTANT cprim_search_job job,
+                     const CPRIM_GRID_CONSTANT cprim_search_stage launched, Predicate predicate) {
+    using namespace search;
+    Stage stage(job, launched);
+    sweep_items(stage, ItemMatcher<PredicateTest<Predicate>>(
+                           input_of(job), {&job.key, 0, job.key.count}, {predicate}));
+    stage.end(job.key.count);
+}
+
+template <class Predicate>
+int launch_predicate_search(const cprim_search_job *job, const cprim_search_stage *stage,
+                            const void *data, void *stream) {
+    return static_cast<int>(launch_kernel(predicate_search<Predicate>, stage->blocks,
+                                          search::block_of(*stage), 0, stream, *job, *stage,
+                                          Predicate{{data}}));
+}
+
+template <class Predicate>
+struct PredicateOrder {
+    Predicate predicate;
+    bool descending;
+
+    CPRIM_DEVICE bool operator()(const unsigned char *a, const unsigned char *b) const {
+        return predicate(descending ? b : a, descending ? a : b);
+    }
+};
+
+template <class Predicate>
+int launch_predicate_sorted(const cprim_sorted_query *query, uint32_t blocks, uint32_t nary_threads,
+                            bool descending, const void *data, void *stream) {
+    using Order = PredicateOrder<Predicate>;
+    const Order order{{{data}}, descending};
+    const cprim_pivots no_copies{
+        nullptr, 0, 0, static_cast<uint32_t>(64 - __builtin_clzll(query->sorted.count | 1))};
+    return static_cast<int>(
+        nary_threads != 0
+            ? launch_kernel(nary_search<Order>, blocks, nary_threads, 0, stream, *query, order)
+            : launch_kernel(binary_search<Order>, blocks, CPRIM_BINARY_THREADS, 0, stream, *query,
+                            order, no_copies));
+}
+
+template <class T>
+constexpr cprim_predicate_item describe_item() {
+    static_assert(std::is_trivially_copyable_v<T>,
+                  "a predicate's items must be trivially copyable");
+    static_assert(sizeof(T) <= 2048 && alignof(T) <= 256,
+                  "an item has at most 2048 bytes, aligned to at most 256");
+    return {sizeof(T), alignof(T)};
+}
+
+template <class Input, class Key, class Function>
+constexpr cprim_predicate make_predicate() {
+    using Predicate = BoundPredicate<Input, Key, Function>;
+    cprim_predicate made{CPRIM_PREDICATE_VERSION,
+                         CPRIM_COMPILED_PLATFORM,
+                         describe_item<Input>(),
+                         describe_item<Key>(),
+                         launch_predicate_search<Predicate>,
+                         nullptr};
+    if constexpr (std::is_same_v<Input, Key>) {
+        made.sorted = launch_predicate_sorted<Predicate>;
+    }
+    return made;
+}
+
+} // namespace cprim::detail

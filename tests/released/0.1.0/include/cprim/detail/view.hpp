@@ -1,0 +1,41 @@
+// Views and outputs, as kernels read and write them.
+#pragma once
+
+#include <cprim.h>
+#include <cprim/detail/wave.hpp>
+
+namespace cprim::detail {
+
+// Reads a U32, I32, U64 or I64. A negative one gives 0.
+CPRIM_DEVICE uint64_t load_count(const void *address, cprim_type type) {
+    if (type == CPRIM_U32 || type == CPRIM_I32) {
+        const auto value = load<uint32_t>(address);
+        return type == CPRIM_I32 && static_cast<int32_t>(value) < 0 ? 0 : value;
+    }
+    const auto value = load<uint64_t>(address);
+    return type == CPRIM_I64 && static_cast<int64_t>(value) < 0 ? 0 : value;
+}
+
+CPRIM_DEVICE unsigned count_bytes(cprim_type type) {
+    return type == CPRIM_U32 || type == CPRIM_I32 ? 4 : 8;
+}
+
+CPRIM_DEVICE const unsigned char *item_address(const cprim_view &view, uint64_t i) {
+    if (view.indices != nullptr) {
+        const auto *const indices = static_cast<const unsigned char *>(view.indices);
+        i = smaller(load_count(indices + i * count_bytes(view.index_type), view.index_type),
+                    view.extent - 1);
+    }
+    return static_cast<const unsigned char *>(view.data) + static_cast<int64_t>(i) * view.stride;
+}
+
+// Writes item i of an output of positions or counts.
+CPRIM_DEVICE void store_position(const cprim_out &out, uint64_t i, uint64_t position) {
+    if (count_bytes(out.type) == 4) {
+        static_cast<uint32_t *>(out.data)[i] = static_cast<uint32_t>(position);
+    } else {
+        static_cast<uint64_t *>(out.data)[i] = position;
+    }
+}
+
+} // namespace cprim::detail

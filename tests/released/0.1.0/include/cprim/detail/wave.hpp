@@ -1,0 +1,253 @@
+// Waves and the few other things that kernels spell differently on AMD, NVIDIA and `host`.
+//
+// Every lane of a wave that is still running must reach each wave function together.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#if !defined(__CUDACC__) || defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+
+#define CPRIM_DEVICE __device__ __forceinline__
+
+#ifdef CPRIM_HIP_ON_HOST
+#define CPRIM_UNROLL
+#define CPRIM_NO_UNROLL
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared
+#define CPRIM_SHARED(Type, name) auto &name = cprim::host::shared_variable<Type>([] {})
+#else
+#define CPRIM_UNROLL _Pragma("unroll")
+#define CPRIM_NO_UNROLL _Pragma("unroll 1")
+// `__shared__ Type name`, which `host` can fill with garbage and count against AMD's limit.
+#define CPRIM_SHARED(Type, name) __shared__ cprim::detail::Same<Type> name
+#endif
+
+// Lets a kernel index its parameter, or take its address, without a copy in local memory.
+#if defined(__CUDACC__) && !defined(__HIP__) && __CUDACC_VER_MAJOR__ >= 12
+#define CPRIM_GRID_CONSTANT __grid_constant__
+#else
+#define CPRIM_GRID_CONSTANT
+#endif
+
+namespace cprim::detail {
+
+// T, in a place where a template must not deduce it.
+template <class T>
+struct Identity {
+    using Type = T;
+};
+template <class T>
+using Same = typename Identity<T>::Type;
+
+constexpr unsigned min_wave_size = 32;
+constexpr unsigned max_wave_size = 64;
+
+#if defined(CPRIM_HIP_ON_HOST)
+
+using LaneMask = uint64_t;
+inline unsigned wave_size() {
+    return cprim_host_thread.wave_size;
+}
+inline LaneMask wave_ballot(bool vote) {
+    return cprim_host_ballot(vote);
+}
+inline uint32_t shuffle_word(uint32_t word, unsigned lane) {
+    return cprim_host_shuffle(word, lane);
+}
+inline void wave_sync() {
+    cprim_host_ballot(false);
+}
+inline void back_off() {
+    cprim_host_pause();
+}
+inline unsigned char *dynamic_shared() {
+    return cprim_host_thread.dynamic_shared;
+}
+
+#elif defined(__HIP__)
+
+using LaneMask = uint64_t;
+CPRIM_DEVICE unsigned wave_size() {
+    return static_cast<unsigned>(warpSize);
+}
+CPRIM_DEVICE LaneMask wave_ballot(bool vote) {
+    return __ballot(vote);
+}
+CPRIM_DEVICE uint32_t shuffle_word(uint32_t word, unsigned lane) {
+    return __shfl(word, static_cast<int>(lane));
+}
+CPRIM_DEVICE void wave_sync() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+CPRIM_DEVICE void back_off() {
+    __builtin_amdgcn_s_sleep(4);
+}
+
+#else
+
+using LaneMask = uint32_t;
+CPRIM_DEVICE unsigned wave_size() {
+    return 32;
+}
+CPRIM_DEVICE LaneMask wave_ballot(bool vote) {
+    return __ballot_sync(~0U, vote);
+}
+CPRIM_DEVICE uint32_t shuffle_word(uint32_t word, unsigned lane) {
+    return __shfl_sync(~0U, word, static_cast<int>(lane));
+}
+CPRIM_DEVICE void wave_sync() {
+    __syncwarp();
+}
+CPRIM_DEVICE void back_off() {
+    __nanosleep(100);
+}
+
+#endif
+
+#ifndef CPRIM_HIP_ON_HOST
+CPRIM_DEVICE unsigned char *dynamic_shared() {
+    extern __shared__ uint4 cprim_dynamic_shared[];
+    return reinterpret_cast<unsigned char *>(cprim_dynamic_shared);
+}
+#endif
+
+// 16 bytes: the widest access that one thread can make.
+struct alignas(16) Chunk {
+    uint32_t word[4];
+};
+
+// One aligned access to global or shared memory. `host` checks the alignment and counts loads.
+template <class T>
+CPRIM_DEVICE T load(const void *address) {
+#ifdef CPRIM_HIP_ON_HOST
+    return cprim::host::checked_load<T>(address);
+#else
+    return *static_cast<const T *>(address);
+#endif
+}
+
+template <class T>
+CPRIM_DEVICE void store(void *address, T value) {
+#ifdef CPRIM_HIP_ON_HOST
+    cprim::host::checked_store(address, value);
+#else
+    *static_cast<T *>(address) = value;
+#endif
+}
+
+// Reads global memory that will not be read again soon, so that caches give it up first.
+CPRIM_DEVICE Chunk load_streaming(const void *address) {
+#if defined(CPRIM_HIP_ON_HOST)
+    return load<Chunk>(address);
+#elif defined(__HIP__)
+    using Words = uint32_t __attribute__((ext_vector_type(4)));
+    const Words words = __builtin_nontemporal_load(static_cast<const Words *>(address));
+    return {{words.x, words.y, words.z, words.w}};
+#else
+    const uint4 words = __ldcs(static_cast<const uint4 *>(address));
+    return {{words.x, words.y, words.z, words.w}};
+#endif
+}
+
+// Whether every lane of a full wave is here, with both addresses in global memory. The lanes may
+// then do each other's work. Unlike the other wave functions, any lanes may call it. Only NVIDIA
+// ever says yes: the gain is known there, and `host` has no lanes in step.
+CPRIM_DEVICE bool wave_is_together_in_global([[maybe_unused]] const void *a,
+                                             [[maybe_unused]] const void *b) {
+#if defined(CPRIM_HIP_ON_HOST) || defined(__HIP__)
+    return false;
+#else
+    return __activemask() == ~0U && __all_sync(~0U, __isGlobal(a) && __isGlobal(b));
+#endif
+}
+
+// Reads a word that other blocks update with atomics, past any cache that could be stale.
+template <class T>
+CPRIM_DEVICE T load_fresh(const T *address) {
+#if defined(CPRIM_HIP_ON_HOST) || defined(__HIP__)
+    return __atomic_load_n(address, __ATOMIC_RELAXED);
+#else
+    return *static_cast<const volatile T *>(address);
+#endif
+}
+
+// The thread's number in its block, whatever the block's shape.
+CPRIM_DEVICE unsigned flat_thread() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+CPRIM_DEVICE bool wave_any(bool vote) {
+    return wave_ballot(vote) != 0;
+}
+
+// `mask` must not be 0.
+CPRIM_DEVICE unsigned lowest_bit(uint32_t mask) {
+    return static_cast<unsigned>(__ffs(static_cast<int>(mask))) - 1;
+}
+CPRIM_DEVICE unsigned lowest_bit(uint64_t mask) {
+    const auto low = static_cast<uint32_t>(mask);
+    return lowest_bit(low != 0 ? low : static_cast<uint32_t>(mask >> 32)) + (low != 0 ? 0 : 32);
+}
+
+CPRIM_DEVICE unsigned count_bits(uint32_t mask) {
+    return static_cast<unsigned>(__popc(mask));
+}
+CPRIM_DEVICE unsigned count_bits(uint64_t mask) {
+    return static_cast<unsigned>(__popcll(mask));
+}
+
+// The `value` of `lane`, which counts modulo the wave's size. T is trivially copyable.
+template <class T>
+CPRIM_DEVICE T wave_shuffle(T value, unsigned lane) {
+    uint32_t words[(sizeof(T) + 3) / 4] = {};
+    __builtin_memcpy(words, &value, sizeof(T));
+    CPRIM_UNROLL
+    for (uint32_t &word : words) {
+        word = shuffle_word(word, lane);
+    }
+    __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
+    return value;
+}
+
+template <class T>
+CPRIM_DEVICE T smaller(T a, Same<T> b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+CPRIM_DEVICE T larger(T a, Same<T> b) {
+    return a < b ? b : a;
+}
+
+// These two need a whole wave, of a block whose x size is a multiple of the wave's.
+CPRIM_DEVICE uint32_t wave_least(uint32_t value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(~0U, value);
+#else
+    const LaneMask lanes = wave_ballot(value != ~0U);
+    if (count_bits(lanes) <= 1) {
+        return lanes == 0 ? ~0U : shuffle_word(value, lowest_bit(lanes));
+    }
+    for (unsigned gap = 1; gap < wave_size(); gap *= 2) {
+        value = smaller(value, shuffle_word(value, threadIdx.x ^ gap));
+    }
+    return value;
+#endif
+}
+
+// The sum of this lane's value and the lower lanes'.
+template <class T>
+CPRIM_DEVICE T wave_running_sum(T value) {
+    const unsigned lane = threadIdx.x % wave_size();
+    for (unsigned gap = 1; gap < wave_size(); gap *= 2) {
+        const T lower = wave_shuffle(value, lane - gap);
+        value += lane >= gap ? lower : 0;
+    }
+    return value;
+}
+
+} // namespace cprim::detail
