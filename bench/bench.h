@@ -18,6 +18,8 @@ typedef struct bench_settings {
     unsigned runs;
     bool peers; /* false leaves the peers out, for quick rounds of tuning */
     const char *filter, *json_path, *text_path, *genome_path;
+    bool hunts;
+    unsigned hunt_seed, hunt_seconds;
     int device;
     cprim_device_info info;
     cprim_context *context;
@@ -35,6 +37,7 @@ void bench_shuffles(void);
 void bench_copies(void);
 void bench_runtime(void);
 void bench_sorted(void);
+void bench_hunt(void);
 
 /* ---- Errors end the program. */
 

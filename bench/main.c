@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bench_settings bench = {.runs = 9, .peers = true, .filter = "^", .json_path = "cprim-bench.json"};
+bench_settings bench = {
+    .runs = 9, .peers = true, .filter = "^", .hunt_seconds = 60, .json_path = "cprim-bench.json"};
 
 static const char usage[] =
     "Usage: cprim-bench [OPTION...] [FILTER]\n"
@@ -21,11 +22,13 @@ static const char usage[] =
     "  --mib N        the size of a full input (1024 on a GPU, 16 on host)\n"
     "  --runs N       runs for each median (9)\n"
     "  --no-peers     time only cprim and the hardware's limit\n"
+    "  --hunt SEED    in place of the usual cases, make up inputs and print the slowest\n"
+    "  --seconds N    how long to hunt (60)\n"
     "\n"
     "Exits 0, or 1 if an answer was wrong, or 2 on an error.\n";
 
 static unsigned parse_number(const char *option, unsigned least) {
-    const unsigned long most = 1000000;
+    const unsigned long most = 1000000000;
     char *end = NULL;
     const unsigned long number = strtoul(optarg, &end, 10);
     if (!isdigit((unsigned char)*optarg) || *end != '\0' || number < least || number > most) {
@@ -42,6 +45,8 @@ static void parse_arguments(int argc, char **argv) {
                                             {"mib", required_argument, NULL, 'm'},
                                             {"runs", required_argument, NULL, 'r'},
                                             {"no-peers", no_argument, NULL, 'p'},
+                                            {"hunt", required_argument, NULL, 'u'},
+                                            {"seconds", required_argument, NULL, 's'},
                                             {"help", no_argument, NULL, 'h'},
                                             {NULL, 0, NULL, 0}};
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
@@ -66,6 +71,13 @@ static void parse_arguments(int argc, char **argv) {
             break;
         case 'p':
             bench.peers = false;
+            break;
+        case 'u':
+            bench.hunts = true;
+            bench.hunt_seed = parse_number("--hunt", 0);
+            break;
+        case 's':
+            bench.hunt_seconds = parse_number("--seconds", 1);
             break;
         case 'h':
             (void)fputs(usage, stdout);
@@ -96,6 +108,10 @@ int main(int argc, char **argv) {
     bench.stream = stream;
 
     bench_report_open();
+    if (bench.hunts) {
+        bench_hunt();
+        return bench_report_close();
+    }
     bench_locate();
     bench_streamed();
     bench_shuffles();

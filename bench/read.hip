@@ -1,6 +1,6 @@
 // The kernel behind R: it reads every byte, and does as little else as keeps the loads alive.
 #include "bench.h"
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 using namespace cprim::detail;
 

@@ -72,6 +72,7 @@ void bench_report_open(void) {
         bench_die("cannot write %s: %s", bench.json_path, strerror(errno));
     }
     json_member("{", "version", cprim_version());
+    json_member(", ", "commit", CPRIM_COMMIT);
     json_member(", ", "platform", cprim_platform());
     json_member(", ", "device", bench.info.name);
     (void)fprintf(report.json, ", \"runs\": %u, \"results\": [", bench.runs);

@@ -13,3 +13,4 @@ add_executable(cprim_cli
 cprim_configure_target(cprim_cli)
 set_target_properties(cprim_cli PROPERTIES OUTPUT_NAME cprim)
 target_link_libraries(cprim_cli PRIVATE cprim_static)
+target_include_directories(cprim_cli PRIVATE ../libprim)

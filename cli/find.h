@@ -59,9 +59,9 @@ typedef struct find_device {
 
 bool open_device(find_device *device, const find_request *request, const find_key *key);
 void close_device(find_device *device);
-/* Searches the buffer's first `count` items. The answer is a position, or for FIND_COUNT and
- * FIND_ALL the number of matches. */
-bool search_buffer(find_device *device, size_t count, size_t *answer);
+/* Searches `count` items of the buffer, from `first` on. The answer is a position, or for
+ * FIND_COUNT and FIND_ALL the number of matches. */
+bool search_buffer(find_device *device, size_t first, size_t count, size_t *answer);
 /* Some of the positions that FIND_ALL found. */
 bool fetch_positions(find_device *device, size_t first, size_t count, uint32_t *positions);
 

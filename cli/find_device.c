@@ -72,14 +72,15 @@ void close_device(find_device *device) {
     (void)cprim_context_destroy(device->context);
 }
 
-bool search_buffer(find_device *device, size_t count, size_t *answer) {
+bool search_buffer(find_device *device, size_t first, size_t count, size_t *answer) {
     const cprim_view input = CPRIM_VIEW_AS(device->key.type, device->items, count);
     const size_t item_bytes = cprim_type_size(input.type);
     cprim_event *done = NULL;
     cprim_options options = device->options;
     options.done = &done;
     uint64_t ns = 0;
-    const bool ok = check(device, cprim_memcpy(device->queue, device->items, device->buffer,
+    const bool ok = check(device, cprim_memcpy(device->queue, device->items,
+                                               device->buffer + first * item_bytes,
                                                count * item_bytes, NULL)) &&
                     check(device, enqueue_search(device, input, &options)) &&
                     check(device, cprim_event_duration(done, &ns));

@@ -1,6 +1,6 @@
-/* Searches one file, a piece at a time. Each piece starts with the starts that the one before could
- * not try, so a match that straddles two is found once. */
+/* Searches one file, a piece at a time. */
 #include "find.h"
+#include "runtime/pieces.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -14,6 +14,7 @@ typedef struct file_search {
     size_t item_bytes, key_items;
     uint64_t matches;  /* for --first and --last, 0 or 1 */
     uint64_t position; /* for --first and --last */
+    uint64_t resume;   /* no match may start before this item */
 } file_search;
 
 /* printf would take most of the time when matches are dense. */
@@ -61,17 +62,17 @@ static bool print_positions(file_search *self, uint64_t origin, size_t total) {
     return true;
 }
 
-/* The buffer holds `count` items from item `origin` on. `settled` becomes how many of them the next
- * piece has no use for. */
-static bool search_piece(file_search *self, uint64_t origin, size_t count, size_t *settled) {
+/* The buffer holds `count` items from item `origin` on. */
+static bool search_piece(file_search *self, uint64_t origin, size_t count) {
     const find_request *const request = self->request;
+    const size_t covered = larger(self->resume, origin) - origin;
     size_t answer = 0;
-    *settled = 0;
+    origin += covered;
+    count -= covered;
     if (count < self->key_items) {
         return true;
     }
-    *settled = count - self->key_items + 1;
-    if (!search_buffer(self->device, count, &answer)) {
+    if (!search_buffer(self->device, covered, count, &answer)) {
         return false;
     }
     if (request->goal == FIND_FIRST || request->goal == FIND_LAST) {
@@ -87,7 +88,7 @@ static bool search_piece(file_search *self, uint64_t origin, size_t count, size_
         if (!fetch_positions(self->device, answer - 1, 1, &last)) {
             return false;
         }
-        *settled = last + self->key_items > *settled ? last + self->key_items : *settled;
+        self->resume = origin + last + self->key_items;
     }
     return request->goal == FIND_COUNT || answer == 0 || print_positions(self, origin, answer);
 }
@@ -102,46 +103,43 @@ static bool check_whole_items(file_search *self, uint64_t bytes) {
     return true;
 }
 
-static bool search_forwards(file_search *self) {
-    unsigned char *const buffer = self->device->buffer;
-    uint64_t origin = 0;
-    size_t held = 0;
-    while (!self->source.ended && !(self->request->goal == FIND_FIRST && self->matches > 0)) {
-        size_t got = 0;
-        size_t settled = 0;
-        show_progress(&self->source);
-        if (!read_source(&self->source, buffer + held, PIECE_BYTES, &got) ||
-            (self->source.ended && !check_whole_items(self, self->source.read_bytes))) {
-            return false;
-        }
-        held += got;
-        if (!search_piece(self, origin, held / self->item_bytes, &settled)) {
-            return false;
-        }
-        origin += settled;
-        held -= settled * self->item_bytes;
-        memmove(buffer, buffer + settled * self->item_bytes, held);
+/* The buffer has `held` bytes of the piece already. A pipe may give less than the rest. */
+static bool read_piece(file_search *self, const cprim_cut *cut, cprim_span piece, size_t *held) {
+    find_source *const source = &self->source;
+    size_t got = 0;
+    show_progress(source);
+    if ((cut->backwards && !seek_source(source, piece.first * self->item_bytes)) ||
+        !read_source(source, self->device->buffer + *held, piece.count * self->item_bytes - *held,
+                     &got)) {
+        return false;
     }
-    return true;
+    *held += got;
+    if (cut->backwards) {
+        source->read_bytes = source->size - piece.first * self->item_bytes;
+    }
+    return !source->ended || check_whole_items(self, source->read_bytes);
 }
 
-/* For --last, which need not read what lies before its match. */
-static bool search_backwards(file_search *self) {
-    const uint64_t size = self->source.size;
-    const size_t overlap = (self->key_items - 1) * self->item_bytes;
-    for (uint64_t end = size; end > 0 && self->matches == 0;) {
-        const uint64_t begin = end > PIECE_BYTES ? end - PIECE_BYTES : 0;
-        const size_t wanted = (end + overlap < size ? end + overlap : size) - begin;
-        size_t got = 0;
-        size_t settled = 0;
-        show_progress(&self->source);
-        if (!seek_source(&self->source, begin) ||
-            !read_source(&self->source, self->device->buffer, wanted, &got) ||
-            !search_piece(self, begin / self->item_bytes, got / self->item_bytes, &settled)) {
+/* Backwards is for --last, which need not read what lies before its match. */
+static bool search_pieces(file_search *self, bool backwards) {
+    unsigned char *const buffer = self->device->buffer;
+    const size_t overlap = self->key_items - 1;
+    const cprim_cut cut = {backwards ? self->source.size / self->item_bytes : SIZE_MAX,
+                           PIECE_BYTES / self->item_bytes + overlap, overlap, backwards};
+    const bool stops_at_a_match = backwards || self->request->goal == FIND_FIRST;
+    size_t passed = 0;
+    size_t held = 0;
+    while (passed < cprim_starts_in(&cut, cut.items) && !self->source.ended &&
+           !(stops_at_a_match && self->matches > 0)) {
+        const cprim_span piece = cprim_piece_after(&cut, passed);
+        if (!read_piece(self, &cut, piece, &held) ||
+            !search_piece(self, piece.first, held / self->item_bytes)) {
             return false;
         }
-        self->source.read_bytes = size - begin;
-        end = begin;
+        const size_t starts = cprim_starts_in(&cut, held / self->item_bytes);
+        passed += starts;
+        held = backwards ? 0 : held - starts * self->item_bytes;
+        memmove(buffer, buffer + starts * self->item_bytes, held);
     }
     return true;
 }
@@ -157,9 +155,8 @@ static bool search_source(file_search *self) {
         return false;
     }
     /* Small files, as in /proc and /sys, may not have the size that they claim. */
-    return goal == FIND_LAST && source->at_start && source->size > PIECE_BYTES
-               ? search_backwards(self)
-               : search_forwards(self);
+    return search_pieces(self, goal == FIND_LAST && source->at_start &&
+                                   source->size > PIECE_BYTES + self->key_items * self->item_bytes);
 }
 
 int find_in_file(find_device *device, const find_request *request, const char *path) {

@@ -212,20 +212,22 @@ typedef struct cprim_out {
 #define CPRIM_OUT(pointer, count) cprim_make_out(CPRIM_TYPE_OF(pointer), pointer, count)
 #define CPRIM_VIEW_AS(type, pointer, count) cprim_make_view(type, pointer, count)
 #define CPRIM_OUT_AS(type, pointer, count) cprim_make_out(type, pointer, count)
+/* Stands for an output that you do not want, wherever a call says "optional". */
+#define CPRIM_NO_OUT cprim_make_out(0, NULL, 0)
 
 /* ---- Options: NULL means the defaults, and so does a zero field ------------------------------
  *
  * Every call takes CPRIM_SYNCHRONOUS, the scratch fields, `after` and `done`. Calls that have no
  * use for a hint ignore it. The rest change results, and a call that lacks one refuses it:
  *
- *                                    compare, BITWISE,   predicate   NON_OVERLAPPING   DESCENDING,
- *                                    IGNORE_CASE                                       index
- *     search, find_end               yes                 yes         -                 -
- *     count, find_all                yes                 yes         yes               -
- *     the other searches             yes                 -           -                 -
- *     sorted searches                -                   yes         -                 yes
- *     index_create                   -                   -           -                 DESCENDING
- *     shuffles, copies and fills     -                   -           -                 -
+ *                                 compare, BITWISE,   predicate   flag or field of its own
+ *                                 IGNORE_CASE
+ *     search, find_end            yes                 yes         MINUS_ONE
+ *     count, find_all             yes                 yes         NON_OVERLAPPING
+ *     the other searches          yes                 -           MINUS_ONE
+ *     sorted searches             -                   yes         DESCENDING, index
+ *     index_create                -                   -           DESCENDING
+ *     shuffles, copies and fills  -                   -           -
  */
 
 /* Always applied as (input item) OP (key item). */
@@ -243,7 +245,8 @@ enum {
     CPRIM_BITWISE = 0x02,         /* EQ and NE compare floats by their bits */
     CPRIM_IGNORE_CASE = 0x04,     /* EQ and NE on U8 fold ASCII letters */
     CPRIM_NON_OVERLAPPING = 0x08, /* count and find_all take matches greedily from the left */
-    CPRIM_DESCENDING = 0x10       /* the sorted input is in exactly the reverse order */
+    CPRIM_DESCENDING = 0x10,      /* the sorted input is in exactly the reverse order */
+    CPRIM_MINUS_ONE = 0x20        /* "not found" gives all ones, which is -1 in a signed output */
 };
 
 typedef struct cprim_predicate cprim_predicate; /* made with <cprim/predicate.hpp> */

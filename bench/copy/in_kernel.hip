@@ -1,6 +1,6 @@
 // Kernels as a user would write them: a group finds its bytes, and makes one call.
 #include "copy/copy.h"
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 #include <cprim/device.hpp>
 

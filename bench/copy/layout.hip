@@ -1,6 +1,6 @@
 // Makes noise, and compares a destination with it, a byte at a time.
 #include "copy/layout.h"
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include "parity.h"
 
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 namespace {
 

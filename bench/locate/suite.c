@@ -81,7 +81,7 @@ static void run_search_n(locate_case what, const char *type) {
 
 /* A set of 16 bytes, of 16 items, and of many. */
 static void run_find_first_of(locate_case what, const char *type) {
-    const size_t sets[] = {16 / what.item_bytes, 16, 1000};
+    const size_t sets[] = {16 / what.item_bytes, 16, 1000, 100000};
     what.call = FIND_FIRST_OF;
     for (size_t i = sets[0] == sets[1] ? 1 : 0; i < COUNT_OF(sets); i++) {
         what.items.m = sets[i];

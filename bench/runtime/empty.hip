@@ -1,5 +1,5 @@
+#include "device/launch.hpp"
 #include "runtime/empty.h"
-#include "runtime/launch.hpp"
 
 namespace {
 

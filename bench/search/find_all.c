@@ -30,8 +30,11 @@ static void measure(void *input, void *device_key, const char *key, uint32_t fla
                     CPRIM_VIEW_AS(CPRIM_U8, device_key, strlen(key)), bench_device_alloc(bytes),
                     room, flags};
     bench_copy(device_key, key, strlen(key));
-    const bench_figure figures[] = {{"cprim", bench_time(run, &self), false},
-                                    {"R", bench_read_time(input, bench.bytes), false}};
+    const double us = bench_time(run, &self);
+    const bench_figure figures[] = {
+        {"cprim", us, false},
+        {"R", bench_read_time(input, bench.bytes), false},
+        {"output", room > 0 ? bench_read_time(self.output, bytes) : 0, false}};
     uint64_t *const got = bench_malloc(bytes);
     bench_copy(got, self.output, bytes);
     bench_expect(memcmp(got, expected, bytes) == 0, "the total or a position is wrong");
@@ -63,16 +66,18 @@ static size_t find_on_host(const contents *text, const char *key, uint64_t *posi
     return count;
 }
 
-static void run_text(const char *name, const char *word, void *input, void *key) {
-    if (!bench_begin_case("find_all/text/%s", name) || bench_text()->size == 0) {
+static void run_text(const char *name, const char *word, bool lists, void *input, void *key) {
+    if (!bench_begin_case("%s/text/%s", lists ? "find_all" : "count", name) ||
+        bench_text()->size == 0) {
         return;
     }
     fill_with(input, bench_text());
     const size_t count = find_on_host(bench_text(), word, NULL);
-    uint64_t *const expected = bench_malloc((count + 1) * sizeof *expected);
-    expected[0] = find_on_host(bench_text(), word, expected + 1);
+    const size_t room = lists ? count : 0;
+    uint64_t *const expected = bench_malloc((room + 1) * sizeof *expected);
+    expected[0] = lists ? find_on_host(bench_text(), word, expected + 1) : count;
     bench_note("The text has %zu matches of the %s.", count, name);
-    measure(input, key, word, 0, expected, count);
+    measure(input, key, word, 0, expected, room);
     free(expected);
 }
 
@@ -95,8 +100,12 @@ static void run_constant(size_t m, size_t room, void *input, void *key) {
 }
 
 void bench_find_all(void *input, void *key) {
-    run_text("rare-word", "Fibonacci", input, key);
-    run_text("newline", "\n", input, key);
+    run_text("rare-word", "Fibonacci", true, input, key);
+    run_text("newline", "\n", true, input, key);
+    run_text("space", " ", true, input, key);
+    run_text("return", "return ", false, input, key);
+    run_text("8-spaces", "        ", false, input, key);
+    run_text("indented-return", "                return", false, input, key);
     run_constant(2, 0, input, key);
     run_constant(2, 1000, input, key);
     run_constant(1000, 0, input, key);

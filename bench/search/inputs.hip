@@ -1,7 +1,7 @@
 // Every field of an input is a function of its place, so threads need not agree on anything.
 #include "inputs.h"
 
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "runtime/view.h"
 
 #include <cprim/predicate.hpp>
@@ -10,6 +10,10 @@ namespace {
 
 __device__ bool is_equal(int32_t item, int32_t key) {
     return item == key;
+}
+
+__device__ bool is_at_least(float item, float key) {
+    return item >= key;
 }
 
 CPRIM_DEVICE uint64_t mix(uint64_t bits) {
@@ -36,6 +40,8 @@ struct Maker {
         return static_cast<Word>(change ? value ^ 0x55 : value);
     }
 
+    static CPRIM_DEVICE Word parity(uint64_t i) { return cprim::detail::count_bits(i) % 2; }
+
     // The families in which input and key are drawn alike.
     CPRIM_DEVICE Word letter(uint64_t number, uint32_t field) const {
         if (recipe.family == FAMILY_DNA) {
@@ -47,6 +53,12 @@ struct Maker {
     CPRIM_DEVICE Word key(uint64_t i, uint32_t field) const {
         if (recipe.family == FAMILY_PERIODIC) {
             return changed(draw(i % recipe.period, field), i == recipe.broken);
+        }
+        if (recipe.family == FAMILY_SPARSE) {
+            return i - search.m / 3 < 2 ? 1 : 0;
+        }
+        if (recipe.family == FAMILY_THUE_MORSE) {
+            return i + 1 - search.m / 2 < 3 ? 1 : parity(i);
         }
         return letter(recipe.family == FAMILY_RUNS ? 0 : i, field);
     }
@@ -81,6 +93,10 @@ struct Maker {
             return changed(key(m - 1 - back % m, field), back % m == mix(~(back / m)) % m);
         case FAMILY_PERIODIC:
             return draw(recipe.period - 1 - back % recipe.period, field);
+        case FAMILY_SPARSE:
+            return back % m == m / 4 + mix(back / m) % (m / 2) ? 1 : 0;
+        case FAMILY_THUE_MORSE:
+            return parity(i);
         default:
             return letter(m + i, field);
         }
@@ -126,6 +142,31 @@ __global__ void plain_search(search_case search, unsigned long long *position) {
     }
 }
 
+template <class Item, class Holds>
+__global__ void plain_count(search_case search, unsigned long long *count) {
+    const auto *const input = static_cast<const Item *>(search.input);
+    const auto *const key = static_cast<const Item *>(search.key);
+    const auto m = static_cast<uint32_t>(search.m);
+    unsigned long long matches = 0;
+    for (uint64_t start = first_place(); start + m <= search.n; start += gridDim.x * threads) {
+        uint32_t j = 0;
+        while (j < m && Holds::of(input[start + j], key[j])) {
+            ++j;
+        }
+        matches += j == m ? 1 : 0;
+    }
+    if (matches = cprim::detail::wave_sum(matches); cprim::detail::lane_number() == 0) {
+        atomicAdd(count, matches);
+    }
+}
+
+struct Differs {
+    static CPRIM_DEVICE bool of(uint8_t item, uint8_t key) { return item != key; }
+};
+struct AtLeast {
+    static CPRIM_DEVICE bool of(float item, float key) { return item >= key; }
+};
+
 cprim::LaunchShape full_grid() {
     return {bench.info.compute_units * 8, threads, bench.stream};
 }
@@ -133,6 +174,7 @@ cprim::LaunchShape full_grid() {
 } // namespace
 
 CPRIM_PREDICATE(equal_i32, int32_t, int32_t, is_equal);
+CPRIM_PREDICATE(at_least_f32, float, float, is_at_least);
 
 hipError_t launch_make_input(const search_case *search, const input_recipe *recipe) {
     return cprim::with_word(cprim_scalar_size(search->type), [&](auto word) {
@@ -145,4 +187,10 @@ hipError_t launch_make_input(const search_case *search, const input_recipe *reci
 
 hipError_t launch_plain_search(const search_case *search, unsigned long long *position) {
     return cprim::launch(plain_search, full_grid(), *search, position);
+}
+
+hipError_t launch_plain_count(const search_case *search, unsigned long long *count) {
+    return cprim::launch(search->compare == CPRIM_NE ? plain_count<uint8_t, Differs>
+                                                     : plain_count<float, AtLeast>,
+                         full_grid(), *search, count);
 }

@@ -30,7 +30,8 @@ static void run_ours(void *argument) {
         cprim_search, cprim_find_end, cprim_count};
     const search_case *const search = &((const timed *)argument)->search;
     cprim_options options = CPRIM_OPTIONS_INIT;
-    options.compare = search->compare;
+    options.compare = search->predicate != NULL ? CPRIM_EQ : search->compare;
+    options.flags = search->flags;
     options.predicate = search->predicate;
     bench_ok(calls[search->call](bench.queue, CPRIM_VIEW_AS(search->type, search->input, search->n),
                                  CPRIM_VIEW_AS(search->type, search->key, search->m),
@@ -42,14 +43,46 @@ static void run_peer(void *argument) {
     bench_hip(launch_peer_search(&what->search, what->wide, device_position()));
 }
 
-double time_search(const search_case *search, size_t expected) {
+double time_call(const search_case *search, size_t answer) {
     const double us = bench_time(run_ours, &(timed){*search, false});
-    const bool found = expected < search->n;
-    check_answer("cprim", search->call == CALL_COUNT ? (found ? 1 : 0)
-                          : search->call == CALL_FIND_END && found
-                              ? search->n - search->m - expected
-                              : expected);
+    check_answer("cprim", answer);
     return us;
+}
+
+double time_search(const search_case *search, size_t expected) {
+    const bool found = expected < search->n;
+    return time_call(search, search->call == CALL_COUNT ? (found ? 1 : 0)
+                             : search->call == CALL_FIND_END && found
+                                 ? search->n - search->m - expected
+                                 : expected);
+}
+
+double read_time_of(const search_case *search) {
+    /* R depends on the size alone. */
+    static size_t read_bytes;
+    static double read_us;
+    const size_t bytes = search->n * cprim_type_size(search->type);
+    if (bytes != read_bytes) {
+        read_bytes = bytes;
+        read_us = bench_read_time((char *)search->input - (uintptr_t)search->input % 16, bytes);
+    }
+    return read_us;
+}
+
+static void run_plain_count(void *search) {
+    bench_hip(hipMemsetAsync(device_position(), 0, sizeof(size_t), bench.stream));
+    bench_hip(launch_plain_count(search, (unsigned long long *)device_position()));
+}
+
+void measure_against_plain(search_case *search) {
+    const double plain_us = bench_time(run_plain_count, search);
+    size_t count = 0;
+    bench_copy(&count, device_position(), sizeof count);
+    bench_hip(hipMemsetAsync(device_position(), 0xff, sizeof count, bench.stream));
+    const bench_figure figures[] = {{"cprim", time_call(search, count), false},
+                                    {"R", read_time_of(search), false},
+                                    {"plain", plain_us, false}};
+    bench_record(search->n * cprim_type_size(search->type), figures, COUNT_OF(figures));
 }
 
 /* Times both configurations once, and keeps the better. */
@@ -98,19 +131,13 @@ static bench_figure time_peer(const search_case *search, size_t expected, peer_t
 
 void measure_search(const search_case *search, size_t expected, peer_timing timing,
                     double aligned_us) {
-    /* R depends on the size alone. */
-    static size_t read_bytes;
-    static double read_us;
     const size_t bytes = search->n * cprim_type_size(search->type);
-    if (bytes != read_bytes) {
-        read_bytes = bytes;
-        read_us = bench_read_time((char *)search->input - (uintptr_t)search->input % 16, bytes);
-    }
     bench_figure figures[] = {{"cprim", time_search(search, expected), false},
-                              {"R", read_us, false},
+                              {"R", read_time_of(search), false},
                               {"aligned", aligned_us, false},
                               {"rocPRIM", 0, false}};
-    if (bench.peers && search->call == CALL_SEARCH && peer_search_description != NULL) {
+    if (bench.peers && timing != PEER_NONE && search->call == CALL_SEARCH &&
+        peer_search_description != NULL) {
         figures[3] = time_peer(search, expected, timing);
     }
     bench_record(bytes, figures, COUNT_OF(figures));

@@ -1,4 +1,5 @@
 /* Rows of text, and rows of tokens. */
+#include "letters.h"
 #include "measure.h"
 
 #include <stdlib.h>
@@ -28,9 +29,11 @@ static uint64_t search_on_host(const table *self, size_t row) {
     const char *const key_items = (const char *)self->key_items.data + *key * size;
     const size_t n = self->bounds[self->rows + row] - self->bounds[row];
     const size_t m = key[self->rows] - *key;
-    for (size_t at = 0; at + m <= n; at++) {
-        if (items[at * size] == *key_items && memcmp(items + at * size, key_items, m * size) == 0) {
-            return at;
+    for (const char *at = items;
+         (at = memchr(at, *key_items, n * size - (size_t)(at - items))) != NULL; at++) {
+        const size_t offset = (size_t)(at - items);
+        if (offset % size == 0 && offset / size + m <= n && memcmp(at, key_items, m * size) == 0) {
+            return offset / size;
         }
     }
     return n;
@@ -62,11 +65,6 @@ static void measure(const table *self, const void *items, const void *key_items)
     bench_device_free(bounds);
 }
 
-static uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005 + 1442695040888963407;
-    return (uint32_t)(*state >> 33);
-}
-
 static void run_text(const char *name, bool one_huge, bool key_each, void *input, void *key) {
     if (!bench_begin_case("rows/%s", name) || bench_text()->size == 0) {
         return;
@@ -94,6 +92,41 @@ static void run_text(const char *name, bool one_huge, bool key_each, void *input
     measure(&self, input, key);
     free(self.bounds);
     free(text);
+}
+
+/* Random bytes in rows of one length, with 12-byte keys of which every other is in its row. With
+ * a `spacing` above 1, most items are in no row, and the rows share a key. */
+static void run_random(size_t length, size_t spacing, void *input) {
+    enum { KEY = 12 };
+    if (!bench_begin_case("rows/random-%s/%zu", spacing == 1 ? "key-each" : "scattered", length)) {
+        return;
+    }
+    const size_t rows = bench.bytes / length / spacing;
+    uint64_t *const words = bench_malloc(bench.bytes);
+    char *const keys = bench_malloc(rows * KEY);
+    table self = {CPRIM_VIEW((char *)words, bench.bytes), CPRIM_VIEW(keys, rows * KEY), rows,
+                  spacing == 1 ? rows : 1, bench_malloc(4 * rows * sizeof(uint64_t))};
+    uint64_t random = 1;
+    for (size_t i = 0; i < bench.bytes / sizeof *words; i++) {
+        words[i] = next_random(&random);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        self.bounds[row] = row * length * spacing;
+        self.bounds[rows + row] = self.bounds[row] + length;
+        self.bounds[2 * rows + row] = row * KEY;
+        self.bounds[3 * rows + row] = (row + 1) * KEY;
+        memcpy(keys + row * KEY,
+               (char *)words + self.bounds[row] + next_random(&random) % (length - KEY + 1), KEY);
+        keys[row * KEY + KEY / 2] ^= (char)(row % 2);
+    }
+    void *const device_keys = bench_device_alloc(rows * KEY);
+    bench_copy(input, words, bench.bytes);
+    bench_copy(device_keys, keys, rows * KEY);
+    measure(&self, input, device_keys);
+    bench_device_free(device_keys);
+    free(self.bounds);
+    free(keys);
+    free(words);
 }
 
 /* Each row's key is its own last three tokens, as in prompt lookup. */
@@ -126,5 +159,10 @@ void bench_search_rows(void *input, void *key) {
     run_text("one-huge", true, false, input, key);
     run_text("short-key-each", false, true, input, key);
     run_text("one-huge-key-each", true, true, input, key);
+    const size_t lengths[] = {32, 256, 300, 5000, 70001};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        run_random(lengths[i], 1, input);
+    }
+    run_random(300, 100, input);
     run_tokens(input);
 }

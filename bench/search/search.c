@@ -38,6 +38,8 @@ static const family families[] = {
     {"periodic-17", FAMILY_PERIODIC, 17, 2, {10, 100, 1000, 10000, HUGE_KEY}},
     {"binary", FAMILY_BINARY, 0, 0, {100, 1000, 10000}},
     {"runs", FAMILY_RUNS, 0, 0, {10, 100, 1000, 10000, HUGE_KEY}},
+    {"sparse", FAMILY_SPARSE, 0, 0, {47, 257, 6007, 100000, HUGE_KEY}},
+    {"Thue-Morse", FAMILY_THUE_MORSE, 0, 0, {47, 257, 6007, 100000, HUGE_KEY}},
 };
 
 static struct {
@@ -70,9 +72,9 @@ static void run_family(const family *which, const named_type *type, search_call 
         const bool is_in_grid = which->family == FAMILY_RANDOM || which->family == FAMILY_NEAR_MISS;
         const bool fails_at_once = which->family == FAMILY_PERIODIC && recipe.broken == 0;
         measure_search(&search, which->family == FAMILY_ABSENT ? search.n : search.n - *m,
-                       is_in_grid                         ? PEER_IN_FULL
-                       : *m == HUGE_KEY && !fails_at_once ? PEER_LOWER_BOUND
-                                                          : PEER_MAY_SCALE,
+                       is_in_grid                       ? PEER_IN_FULL
+                       : *m >= 100000 && !fails_at_once ? PEER_LOWER_BOUND
+                                                        : PEER_MAY_SCALE,
                        0);
     }
 }
@@ -110,6 +112,18 @@ static void run_ordered(const named_type *type, cprim_compare compare, size_t m)
     search.compare = compare;
     fill_random(&search);
     measure_search(&search, search.n - m, PEER_IN_FULL, 0);
+}
+
+/* Named search/FAMILY-1-in-SHARE/TYPE: the key is that part of the input. */
+static void run_huge_key(const family *which, const named_type *type, size_t share) {
+    if (!bench_begin_case("search/%s-1-in-%zu/%s", which->name, share, type->name)) {
+        return;
+    }
+    search_case search = make_case(type, bench.bytes, items_in(bench.bytes, type) / share);
+    search.key = bench_device_alloc(bench.bytes / share);
+    bench_hip(launch_make_input(&search, &(input_recipe){which->family, 1, search.m / 3 * 2}));
+    measure_search(&search, search.n - search.m, PEER_NONE, 0);
+    bench_device_free(search.key);
 }
 
 static void run_predicate(size_t m) {
@@ -166,6 +180,11 @@ void bench_search(void) {
     }
     run_family(&(family){"DNA", FAMILY_DNA, 0, 0, {32, 150, 1000, 10000}}, bench_types,
                CALL_SEARCH);
+    for (size_t i = 0; i < 16; i++) {
+        const size_t shares[] = {1, 2, 16, 128};
+        run_huge_key(&families[i % 2 == 0 ? 1 : 5], &bench_types[i / 2 % 2], shares[i / 4]);
+    }
+    bench_dense(memory.input, memory.key);
     bench_search_genome(memory.input, memory.key);
     bench_search_text(memory.input, memory.key);
     bench_find_all(memory.input, memory.key);

@@ -2,7 +2,7 @@
 // cprim::BlockShuffle, and says whether a barrier must come between two calls.
 #pragma once
 
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "shuffle/shuffle.h"
 
 template <class Shuffle, bench_shuffle_kind Kind, bool Repeats>

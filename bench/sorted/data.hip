@@ -1,5 +1,5 @@
 // Makes the inputs, and checks each answer against the definition of a lower bound.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "sorted.h"
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 
 #include "copy/kernels.h"
 #include "copy/tuning.h"
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 #include <cprim/detail/copy.hpp>
 

@@ -5,7 +5,7 @@
 // gathers those 16 bytes only once.
 #include "copy/kernels.h"
 #include "copy/tuning.h"
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 #include <cprim/detail/copy.hpp>
 

@@ -66,6 +66,19 @@ cprim_status cprim_call_positions(cprim_call *call, const char *name, cprim_out 
 cprim_status cprim_call_locate(const cprim_call *call, const char *name, const void *pointer,
                                cprim_place *place);
 
+/* Hands out pieces of scratch. With no `base` it only adds up their sizes, so one function can both
+ * size a call's scratch and lay it out. */
+typedef struct cprim_carver {
+    char *base;
+    size_t used;
+} cprim_carver;
+
+static inline void *cprim_carve(cprim_carver *carver, size_t bytes) {
+    char *const piece = carver->base != NULL ? carver->base + carver->used : NULL;
+    carver->used += cprim_align_scratch(bytes);
+    return piece;
+}
+
 /* Puts the call's work on call->stream, with the device current. */
 typedef cprim_status cprim_enqueue(cprim_call *call, void *plan);
 /* Answers the scratch query, or runs the call. */

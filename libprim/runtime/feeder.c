@@ -4,21 +4,11 @@
 #include <signal.h>
 #include <unistd.h>
 
-typedef struct span {
-    size_t first, count;
-} span;
-
-static span piece_span(const cprim_feed *feed, size_t piece) {
-    const size_t passed = piece * (feed->piece_items - feed->overlap);
-    const size_t count = smaller(feed->piece_items, feed->view.count - passed);
-    return (span){feed->backwards ? feed->view.count - passed - count : passed, count};
-}
-
 /* Within its piece. */
-static span parcel_span(const cprim_feeder *self, size_t parcel) {
-    const size_t piece_items = piece_span(&self->feed, parcel / self->piece_parcels).count;
+static cprim_span parcel_span(const cprim_feeder *self, size_t parcel) {
+    const size_t piece_items = cprim_piece_span(&self->cut, parcel / self->piece_parcels).count;
     const size_t first = parcel % self->piece_parcels * self->parcel_items;
-    return (span){first, smaller(self->parcel_items, piece_items - first)};
+    return (cprim_span){first, smaller(self->parcel_items, piece_items - first)};
 }
 
 static char *slot_of(const cprim_feeder *self, size_t parcel) {
@@ -26,16 +16,16 @@ static char *slot_of(const cprim_feeder *self, size_t parcel) {
 }
 
 static size_t buffer_bytes(const cprim_feeder *self) {
-    return cprim_align_scratch(self->feed.piece_items * self->item_bytes);
+    return cprim_align_scratch(self->cut.piece_items * self->item_bytes);
 }
 
 /* Takes the next parcel, and lets go of the mutex while it copies. */
 static void fill_next_slot(cprim_feeder *self) {
     const size_t parcel = self->claimed++;
     pthread_mutex_unlock(&self->mutex);
-    const size_t origin = piece_span(&self->feed, parcel / self->piece_parcels).first;
-    const span items = parcel_span(self, parcel);
-    const cprim_view part = cprim_view_part(&self->feed.view, origin + items.first, items.count);
+    const size_t origin = cprim_piece_span(&self->cut, parcel / self->piece_parcels).first;
+    const cprim_span items = parcel_span(self, parcel);
+    const cprim_view part = cprim_view_part(&self->view, origin + items.first, items.count);
     cprim_view_gather(&part, slot_of(self, parcel));
     pthread_mutex_lock(&self->mutex);
     self->is_filled[parcel % CPRIM_DOCK_SLOTS] = true;
@@ -75,18 +65,18 @@ static void start_workers(cprim_feeder *self) {
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-cprim_status cprim_feeder_begin(cprim_feeder *self, const cprim_call *call,
-                                const cprim_feed *feed) {
-    *self =
-        (cprim_feeder){.call = call, .feed = *feed, .item_bytes = cprim_type_size(feed->view.type)};
+cprim_status cprim_feeder_begin(cprim_feeder *self, const cprim_call *call, const cprim_view *view,
+                                const cprim_cut *cut) {
+    *self = (cprim_feeder){
+        .call = call, .view = *view, .cut = *cut, .item_bytes = cprim_type_size(view->type)};
     pthread_mutex_init(&self->mutex, NULL);
     pthread_cond_init(&self->slot_freed, NULL);
     pthread_cond_init(&self->slot_filled, NULL);
-    self->pieces = divide_up(feed->view.count - feed->overlap, feed->piece_items - feed->overlap);
+    self->pieces = cprim_piece_count(cut);
     self->parcel_items = CPRIM_DOCK_SLOT_BYTES / self->item_bytes;
-    self->piece_parcels = divide_up(feed->piece_items, self->parcel_items);
+    self->piece_parcels = divide_up(cut->piece_items, self->parcel_items);
     self->parcels = (self->pieces - 1) * self->piece_parcels +
-                    divide_up(piece_span(feed, self->pieces - 1).count, self->parcel_items);
+                    divide_up(cprim_piece_span(cut, self->pieces - 1).count, self->parcel_items);
 
     cprim_pool *const pool = &cprim_queue_member(call->queue)->pool;
     CPRIM_TRY(cprim_dock_borrow(pool, cprim_queue_has(call->queue, CPRIM_QUEUE_LOW_POWER_EVENTS),
@@ -123,7 +113,7 @@ static cprim_status free_slot(cprim_feeder *self, size_t parcel) {
 
 static cprim_status send_parcel(cprim_feeder *self, char *buffer) {
     const size_t parcel = self->sent++;
-    const span items = parcel_span(self, parcel);
+    const cprim_span items = parcel_span(self, parcel);
     cprim_dock *const dock = self->dock;
     take_filled_slot(self, parcel);
     CPRIM_TRY_HIP(hipMemcpyAsync(buffer + items.first * self->item_bytes, slot_of(self, parcel),
@@ -138,12 +128,12 @@ static cprim_status send_parcel(cprim_feeder *self, char *buffer) {
 
 cprim_status cprim_feeder_send(cprim_feeder *self, cprim_piece *piece) {
     const size_t number = self->sent / self->piece_parcels;
-    const span items = piece_span(&self->feed, number);
+    const cprim_span items = cprim_piece_span(&self->cut, number);
     char *const buffer = (char *)self->buffers->memory + number % 2 * buffer_bytes(self);
     while (self->sent < smaller((number + 1) * self->piece_parcels, self->parcels)) {
         CPRIM_TRY(send_parcel(self, buffer));
     }
-    *piece = (cprim_piece){items.first, CPRIM_VIEW_AS(self->feed.view.type, buffer, items.count)};
+    *piece = (cprim_piece){items.first, CPRIM_VIEW_AS(self->view.type, buffer, items.count)};
     return CPRIM_SUCCESS;
 }
 

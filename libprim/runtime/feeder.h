@@ -7,20 +7,13 @@
 
 #include "runtime/call.h"
 #include "runtime/dock.h"
+#include "runtime/pieces.h"
 
 enum {
     CPRIM_FEEDER_WORKERS = 8,
     /* Enough to keep the bus busy while the calling thread launches a piece's kernels. */
     CPRIM_FEEDER_PARCELS_IN_FLIGHT = 4
 };
-
-/* overlap < piece_items <= view.count. */
-typedef struct cprim_feed {
-    cprim_view view;
-    size_t piece_items; /* the last piece may have fewer, but more than `overlap` */
-    size_t overlap;     /* items that each piece shares with the next */
-    bool backwards;     /* the first piece is the view's end */
-} cprim_feed;
 
 typedef struct cprim_piece {
     size_t origin;    /* its first item's number in the view */
@@ -33,7 +26,8 @@ typedef struct cprim_feeder {
 
     /* The rest is the feeder's own. Parcels are numbered through all the pieces. */
     const cprim_call *call;
-    cprim_feed feed;
+    cprim_view view;
+    cprim_cut cut;
     size_t item_bytes, parcel_items, piece_parcels, parcels;
     cprim_dock *dock;
     cprim_scratch *buffers;
@@ -51,7 +45,8 @@ typedef struct cprim_feeder {
 
 /* Waits for the work on the call's stream, which may be writing the view, and starts the workers.
  * Call cprim_feeder_end afterwards, even if this fails. */
-cprim_status cprim_feeder_begin(cprim_feeder *self, const cprim_call *call, const cprim_feed *feed);
+cprim_status cprim_feeder_begin(cprim_feeder *self, const cprim_call *call, const cprim_view *view,
+                                const cprim_cut *cut);
 /* Sends the next piece. It takes the place of the piece before last, so all work on that one must
  * be over. */
 cprim_status cprim_feeder_send(cprim_feeder *self, cprim_piece *piece);

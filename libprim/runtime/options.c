@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* No later struct will be this large, so such a size is garbage, and is not worth reading. */
-enum { LARGEST_OPTIONS = 4096, KNOWN_FLAGS = 0x1f };
+enum { LARGEST_OPTIONS = 4096, KNOWN_FLAGS = 0x3f };
 
 cprim_status cprim_refuse_unknown_options(const void *given, size_t known_size, size_t size) {
     for (size_t i = known_size; i < size; i++) {
@@ -37,6 +37,7 @@ static cprim_status check_taken(const cprim_options *options, uint32_t takes) {
                  {CPRIM_IGNORE_CASE, "CPRIM_IGNORE_CASE"},
                  {CPRIM_NON_OVERLAPPING, "CPRIM_NON_OVERLAPPING"},
                  {CPRIM_DESCENDING, "CPRIM_DESCENDING"},
+                 {CPRIM_MINUS_ONE, "CPRIM_MINUS_ONE"},
                  {CPRIM_TAKES_COMPARE, "compare"},
                  {CPRIM_TAKES_PREDICATE, "a predicate"},
                  {CPRIM_TAKES_INDEX, "an index"}};

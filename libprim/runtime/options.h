@@ -14,6 +14,11 @@ enum {
     CPRIM_TAKES_INDEX = 1 << 18
 };
 
+/* What a call writes where it finds nothing among `count` items. */
+static inline uint64_t cprim_not_found(const cprim_options *options, uint64_t count) {
+    return (options->flags & CPRIM_MINUS_ONE) != 0 ? UINT64_MAX : count;
+}
+
 /* Checks the caller's options, which may be NULL or of another size, and copies them. */
 cprim_status cprim_read_options(const cprim_options *given, uint32_t takes, cprim_options *options);
 /* A caller's struct may be larger than this library's only by zeros. */

@@ -22,8 +22,9 @@ static cprim_status check_items(const cprim_view *view, const char *name,
 }
 
 static cprim_status check_origin(const cprim_predicate *predicate) {
-    if (predicate->version != CPRIM_PREDICATE_VERSION || predicate->input.alignment == 0 ||
-        predicate->key.alignment == 0 || predicate->search == NULL) {
+    if (predicate->version == 0 || predicate->version > CPRIM_PREDICATE_VERSION ||
+        predicate->input.alignment == 0 || predicate->key.alignment == 0 ||
+        predicate->search == NULL) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "options->predicate has version %" PRIu32
                           ", or is damaged; make it with the "

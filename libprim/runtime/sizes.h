@@ -16,4 +16,8 @@ static inline size_t divide_up(size_t amount, size_t part) {
     return amount / part + (amount % part != 0 ? 1 : 0);
 }
 
+static inline size_t round_up(size_t amount, size_t part) {
+    return divide_up(amount, part) * part;
+}
+
 #endif

@@ -1,6 +1,6 @@
 // Writes its own argument to device memory: a copy that waits for nothing, and that a graph keeps
 // by value.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "runtime/staging.h"
 
 #include <cstring>

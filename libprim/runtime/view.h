@@ -28,6 +28,12 @@ static inline bool cprim_view_is_packed(const cprim_view *view) {
     return view->indices == NULL && view->stride == (ptrdiff_t)cprim_type_size(view->type);
 }
 
+/* False for CPRIM_NO_OUT. */
+static inline bool cprim_is_wanted(const cprim_out *out) {
+    return out->type != 0 || out->data != NULL || out->count != 0 ||
+           (out->reserved[0] | out->reserved[1]) != 0;
+}
+
 /* What kernels need to compare a scalar, whatever its type: see number.hpp. */
 typedef struct cprim_number_format {
     uint64_t sign;     /* the sign bit; 0 if unsigned */

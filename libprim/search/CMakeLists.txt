@@ -1,4 +1,7 @@
 cprim_add_sources(cprim_objects
-  comparison.c plan.c rows.c search.c streamed.c sweep.c
-  answer.hip general.hip greedy.hip list.hip plain.hip rebase.hip rows.hip scan.hip
-  skip.hip two_way.hip)
+  api.c plan.c stream.c
+  engine/direct.hip engine/equality.hip engine/generic.hip engine/long_key.hip
+  engine/short_rows.hip engine/skip.hip
+  pattern/set.hip
+  sink/answer.hip sink/list.hip sink/non_overlapping.hip sink/rows.hip sink/scratch.c)
+add_subdirectory(items)

@@ -1,133 +1,332 @@
-/* Lays out a search's stages. It sees sizes only, never items. */
 #include "search/plan.h"
 
+#include "compat/predicate_v1.h"
 #include "runtime/device.h"
 #include "runtime/sizes.h"
+#include "search/sink/sink.h"
 
-typedef struct planner {
-    const cprim_sweep *sweep;
-    const cprim_options *options;
-    const cprim_device_traits *traits;
-    uint64_t shortest_key, starts;
-    uint64_t key_cells; /* at most */
-    cprim_search_plan plan;
-} planner;
+#include <cprim/detail/predicate.h>
 
-static bool is_equality(const planner *self) {
-    return self->options->predicate == NULL && self->options->compare == CPRIM_EQ;
+_Static_assert(sizeof(cprim_search_counters) <= CPRIM_ZEROED_BYTES, "the counters must fit");
+
+/* ---- Grids */
+
+static size_t resident_waves(const cprim_call *call) {
+    return (size_t)call->traits->compute_units * CPRIM_SWEEP_BLOCKS_PER_UNIT * CPRIM_SWEEP_THREADS /
+           call->traits->wave_width;
 }
 
-/* `preferred`, unless the caller hints otherwise: then that, in whole waves. */
-static uint32_t hinted_threads(const planner *self, uint32_t preferred) {
-    const uint32_t wave = self->traits->wave_width;
-    const uint64_t hint = smaller(self->options->block_size, CPRIM_LARGE_TEAM);
-    return hint != 0 ? (uint32_t)divide_up(hint, wave) * wave : preferred;
+static size_t tile_bytes(const cprim_call *call) {
+    return (size_t)call->traits->wave_width * CPRIM_LANE_BYTES;
 }
 
-static uint32_t team_threads(const planner *self) {
-    const uint64_t cells = self->key_cells / (is_equality(self) ? 1 : CPRIM_RARE_BODY_DISCOUNT);
-    if (cells > CPRIM_LARGE_TEAM_KEY_CELLS && !self->sweep->job.key_is_row) {
-        return hinted_threads(self, CPRIM_LARGE_TEAM);
-    }
-    return hinted_threads(self, cells > CPRIM_MEDIUM_TEAM_KEY_CELLS ? CPRIM_MEDIUM_TEAM
-                                                                    : self->traits->wave_width);
+/* `preferred`, unless the caller hints at fewer: then those, in whole waves. */
+static uint32_t block_threads(const cprim_call *call, uint32_t preferred) {
+    const size_t hint = call->options.block_size;
+    return (uint32_t)smaller(hint != 0 ? round_up(hint, call->traits->wave_width) : preferred,
+                             preferred);
 }
 
-/* The grid fills the device once, unless there is too little to do. `thread_starts` is how
- * many starts a thread tries in one round. */
-static cprim_search_stage *add_stage(planner *self, cprim_search_method method, uint32_t threads,
-                                     uint64_t thread_starts) {
-    if (self->options->items_per_thread > thread_starts) {
-        thread_starts = self->options->items_per_thread;
-    }
-    uint64_t teams = (uint64_t)self->traits->compute_units * (CPRIM_RESIDENT_THREADS / threads);
-    teams = smaller(teams, divide_up(self->starts, threads * thread_starts));
-    teams = smaller(teams, self->sweep->job.input.count / self->shortest_key * CPRIM_TEAMS_PER_KEY);
-    const bool share_a_block = threads == self->traits->wave_width && method != CPRIM_SEARCH_SKIP;
-    const uint64_t block_teams = share_a_block ? smaller(teams, CPRIM_BLOCK_TEAMS) : 1;
-
-    cprim_search_plan *const plan = &self->plan;
-    cprim_search_stage *const stage = &plan->stages[plan->stage_count++];
-    *stage = (cprim_search_stage){.method = method,
-                                  .is_first = stage == plan->stages,
-                                  .blocks = (uint32_t)divide_up(teams, block_teams),
-                                  .block_teams = (uint32_t)block_teams,
-                                  .threads = threads};
-    return stage;
+/* A wave for each task, as far as the device holds them at once. Few waves spread out thinly. */
+static void set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks) {
+    const size_t wave = call->traits->wave_width;
+    const size_t waves = smaller(tasks, resident_waves(call));
+    const size_t spread = divide_up(waves, call->traits->compute_units) * wave;
+    sweep->threads = block_threads(call, (uint32_t)smaller(spread, CPRIM_SWEEP_THREADS));
+    sweep->blocks = (uint32_t)larger(waves * wave / sweep->threads, 1);
 }
 
-static void consider_skip(planner *self) {
-    const cprim_comparison *const how = &self->sweep->comparison;
-    const uint32_t hint = self->options->shared_key_bytes;
-    const uint64_t worthwhile = (uint64_t)self->traits->compute_units * CPRIM_SKIP_BYTES_PER_UNIT;
-    uint64_t stride = smaller(self->shortest_key * how->item_bytes - 15,
-                              (uint64_t)CPRIM_SKIP_GRAMS * how->scalar_bytes);
-    stride = (hint != 0 ? smaller(stride, hint) : stride) / 16 * 16;
-    if (stride == 0 || (hint == 0 && self->starts * how->item_bytes < worthwhile)) {
-        return;
-    }
-    const bool splits =
-        stride >= CPRIM_SKIP_SPLIT_STRIDE && stride / how->scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
-    const uint32_t threads = hinted_threads(self, splits ? CPRIM_MEDIUM_TEAM : CPRIM_SKIP_THREADS);
-    cprim_search_stage *const stage =
-        add_stage(self, CPRIM_SEARCH_SKIP, threads, divide_up(stride, how->item_bytes));
-    stage->probe_stride = (uint32_t)stride;
-    if (splits) {
-        const uint64_t unit_blocks = divide_up(CPRIM_SKIP_SPLIT_PROBES, threads);
-        stage->blocks = (uint32_t)smaller(stage->blocks, self->traits->compute_units * unit_blocks);
-    }
+/* Segments of about the wanted size, such that each wave gets as many. One ends a cache line short
+ * of a pair of tiles, so that it fits them at any alignment. */
+static void cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_items) {
+    const size_t item_bytes = larger(cprim_type_size(sweep->input.type), 1);
+    const size_t share = divide_up(sweep->starts * item_bytes, resident_waves(call));
+    const size_t wanted = larger(CPRIM_SEGMENT_BYTES, CPRIM_SEGMENT_KEYS * key_items * item_bytes);
+    const size_t bytes =
+        share <= wanted ? share + CPRIM_LINE_BYTES : share / divide_up(share, wanted);
+    const size_t hinted = (size_t)call->options.items_per_thread * call->traits->wave_width;
+    const size_t fitted = (round_up(bytes, 2 * tile_bytes(call)) - CPRIM_LINE_BYTES) / item_bytes;
+    sweep->segment_starts = larger(larger(fitted, key_items), hinted);
+    set_grid(call, sweep, divide_up(sweep->starts, sweep->segment_starts));
 }
 
-static void add_two_way(planner *self, uint32_t threads) {
-    cprim_search_stage *const stage =
-        add_stage(self, CPRIM_SEARCH_TWO_WAY, threads, CPRIM_TILE_ITEMS);
-    const uint64_t slices = divide_up(self->sweep->job.key.count, CPRIM_FACTOR_BLOCK_ITEMS);
-    stage->factor_slices = (uint32_t)smaller(slices, smaller(threads, CPRIM_FACTOR_SLICES));
-    stage->blocks = stage->blocks > stage->factor_slices ? stage->blocks : stage->factor_slices;
+/* ---- Engines */
+
+static cprim_search_job make_job(const cprim_call *call, const cprim_view *input,
+                                 const cprim_view *key, const cprim_comparison *how) {
+    cprim_search_counters *const counters = call->zeroed;
+    cprim_search_state *const state = call->scratch;
+    return (cprim_search_job){.sweep = {.input = *input,
+                                        .key = *key,
+                                        .not_found = cprim_not_found(&call->options, input->count),
+                                        .counters = &counters->sweep,
+                                        .outcome = &state->outcome},
+                              .how = *how,
+                              .counters = counters,
+                              .state = state};
+}
+
+static bool is_packed_equality(const cprim_search_job *job) {
+    return job->how.accepted == CPRIM_EQUAL && cprim_view_is_packed(&job->sweep.input) &&
+           cprim_view_is_packed(&job->sweep.key);
+}
+
+/* Any kernel after this one is its fallback. */
+static cprim_status run(const cprim_call *call, cprim_search_job *job, cprim_launcher *launch,
+                        const char *action) {
+    const hipError_t error = launch(job, call->stream);
+    job->sweep.is_fallback = true;
+    return cprim_call_launched(call, error, action);
 }
 
 /* A hint asks for the kernels that take hints. */
-static bool suits_plain(const planner *self) {
-    const cprim_sweep *const sweep = self->sweep;
-    return sweep->packed && sweep->job.goal == CPRIM_GOAL_FIRST && !sweep->comparison.fold_case &&
-           sweep->job.input.count <= CPRIM_PLAIN_ITEMS &&
-           sweep->job.key.count * sweep->comparison.fields <= CPRIM_PLAIN_KEY_SCALARS &&
-           self->options->block_size == 0 && self->options->items_per_thread == 0;
+static bool suits_direct(const cprim_call *call, const cprim_search_job *job) {
+    return is_packed_equality(job) && job->sweep.goal == CPRIM_GOAL_FIRST && !job->how.fold_case &&
+           job->sweep.input.count <= CPRIM_DIRECT_ITEMS &&
+           job->sweep.key.count * job->how.fields <= CPRIM_DIRECT_KEY_SCALARS &&
+           call->options.block_size == 0 && call->options.items_per_thread == 0;
 }
 
-cprim_search_plan cprim_plan_search(const cprim_sweep *sweep, const cprim_call *call) {
-    const cprim_search_job *const job = &sweep->job;
-    const uint32_t item_bytes = sweep->comparison.item_bytes;
-    const uint64_t shortest_key = job->key_is_row ? 1 : job->key.count;
-    planner self = {.sweep = sweep,
-                    .options = &call->options,
-                    .traits = call->traits,
-                    .shortest_key = shortest_key,
-                    .starts = job->input.count - shortest_key + 1,
-                    .key_cells = sweep->packed
-                                     ? divide_up(job->key.count * item_bytes, CPRIM_CELL_BYTES)
-                                     : job->key.count};
-    if (suits_plain(&self)) {
-        const uint64_t blocks = divide_up(self.starts, CPRIM_PLAIN_THREADS * CPRIM_PLAIN_STARTS);
-        return (cprim_search_plan){1,
-                                   {{.method = CPRIM_SEARCH_PLAIN,
-                                     .is_first = true,
-                                     .blocks = (uint32_t)blocks,
-                                     .block_teams = 1,
-                                     .threads = CPRIM_PLAIN_THREADS}}};
+static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
+    const size_t units = call->traits->compute_units;
+    const size_t key_bytes = job->sweep.key.count * job->how.item_bytes;
+    const size_t bytes = job->sweep.starts * job->how.item_bytes;
+    const size_t hint = call->options.shared_key_bytes;
+    const bool pays =
+        bytes >= units * CPRIM_SKIP_BYTES_PER_UNIT &&
+        key_bytes <=
+            larger(job->sweep.input.count * job->how.item_bytes / CPRIM_SKIP_INPUT_KEYS, 2 << 20);
+    if (key_bytes <= CPRIM_SKIP_KEY_BYTES || (hint != 0 ? hint < 16 : !pays)) {
+        return CPRIM_SUCCESS;
     }
-    if (sweep->packed && !job->key_is_row && shortest_key * item_bytes > CPRIM_SKIP_KEY_BYTES) {
-        consider_skip(&self);
+    const size_t widest = smaller(key_bytes - 15, (size_t)CPRIM_SKIP_GRAMS * job->how.scalar_bytes);
+    const size_t stride = (hint != 0 ? smaller(widest, hint) : widest) / 16 * 16;
+    const bool splits = stride >= CPRIM_SKIP_SPLIT_STRIDE &&
+                        stride / job->how.scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
+    const size_t thread_bytes =
+        larger(stride, (size_t)call->options.items_per_thread * job->how.item_bytes);
+    job->probe_stride = (uint32_t)stride;
+    job->sweep.threads = block_threads(call, splits ? CPRIM_SWEEP_THREADS : CPRIM_SKIP_THREADS);
+    job->sweep.blocks = (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes),
+                                          splits ? 2 * units : units);
+    return run(call, job, cprim_launch_skip, "run the skip kernel");
+}
+
+static bool is_long(const cprim_call *call, const cprim_view *input, const cprim_view *key) {
+    return key->count * cprim_type_size(key->type) > CPRIM_LONG_KEY_BYTES &&
+           key->count > input->count / resident_waves(call) / 2;
+}
+
+/* A span has more than 3/8 of a key, and the input at most two keys for each wave. */
+static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver) {
+    const size_t waves = resident_waves(call);
+    cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
+    return (cprim_long_key){.hashes = hashes,
+                            .spans = cprim_carve(carver, 6 * waves * sizeof(cprim_candidate_span))};
+}
+
+static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) {
+    const size_t tile = tile_bytes(call);
+    const size_t bytes = job->sweep.input.count * job->how.item_bytes + CPRIM_LINE_BYTES;
+    const size_t key_bytes = job->sweep.key.count * job->how.item_bytes;
+    cprim_long_key *const plan = &job->long_key;
+    set_grid(call, &job->sweep, divide_up(bytes, 2 * tile));
+    const size_t waves = (size_t)job->sweep.blocks * job->sweep.threads / call->traits->wave_width;
+    plan->segment_bytes = round_up(divide_up(bytes, waves), tile);
+    plan->span_bytes = key_bytes / 2 / tile * tile;
+    plan->span_count = (bytes - key_bytes) / plan->span_bytes + 1;
+    return run(call, job, cprim_launch_long_key, "run the kernels for a long key");
+}
+
+static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job, void *v1_state) {
+    const cprim_predicate *const predicate = call->options.predicate;
+    if (predicate->version == 1) {
+        return cprim_run_predicate_v1(call, job, v1_state);
     }
-    /* A scan's tile is a chunk short of what it reads, which is less than a byte a thread. */
-    const uint64_t thread_starts =
-        sweep->packed ? divide_up(CPRIM_SCAN_CHUNKS * 16 - 1, item_bytes) : CPRIM_TILE_ITEMS;
-    const uint32_t threads = team_threads(&self);
-    add_stage(&self, sweep->packed ? CPRIM_SEARCH_SCAN : CPRIM_SEARCH_GENERAL, threads,
-              thread_starts);
-    /* With the shortest keys a stage never gives up. */
-    if (is_equality(&self) && self.key_cells > CPRIM_UNMETERED_KEY_CELLS) {
-        add_two_way(&self, threads);
+    return cprim_call_launched(
+        call,
+        (hipError_t)predicate->search(&job->sweep, call->options.predicate_data, call->stream),
+        "run the predicate's kernel");
+}
+
+/* Fastest first. The last kernel never gives up. */
+static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, void *v1_state) {
+    cprim_sweep *const sweep = &job->sweep;
+    const bool is_equality = job->how.accepted == CPRIM_EQUAL;
+    const bool has_long_key = is_equality && is_long(call, &sweep->input, &sweep->key);
+    if (suits_direct(call, job)) {
+        sweep->threads = CPRIM_DIRECT_THREADS;
+        sweep->blocks =
+            (uint32_t)divide_up(sweep->starts, CPRIM_DIRECT_THREADS * CPRIM_DIRECT_STARTS);
+        return run(call, job, cprim_launch_direct, "run the direct kernel");
     }
-    return self.plan;
+    if (is_packed_equality(job)) {
+        CPRIM_TRY(try_skip(call, job));
+    } else if (!has_long_key) {
+        cut_segments(call, sweep, is_equality ? sweep->key.count : 1);
+        CPRIM_TRY(call->options.predicate != NULL
+                      ? run_predicate(call, job, v1_state)
+                      : run(call, job, cprim_launch_generic, "run the generic kernel"));
+    }
+    if (has_long_key) {
+        CPRIM_TRY(run_long_key(call, job));
+    }
+    if (!is_equality) {
+        return CPRIM_SUCCESS;
+    }
+    cut_segments(call, sweep, sweep->key.count);
+    return run(call, job, cprim_launch_equality, "run the equality kernel");
+}
+
+/* ---- search, find_end, count and find_all */
+
+typedef struct layout {
+    bool has_bitmap, is_greedy;
+    void *v1_state;
+    cprim_long_key long_key;
+    cprim_ranked_bitmap bitmap;
+    cprim_greedy greedy;
+    size_t bytes;
+} layout;
+
+static bool needs_search(const cprim_search_request *request) {
+    return request->key.count != 0 && request->key.count <= request->input.count;
+}
+
+static layout lay_out(const cprim_call *call, const cprim_search_request *request) {
+    const size_t m = request->key.count;
+    cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
+    layout made = {.is_greedy = (call->options.flags & CPRIM_NON_OVERLAPPING) != 0 && m > 1};
+    made.has_bitmap = needs_search(request) && (made.is_greedy || request->positions.count > 0);
+    if (call->options.predicate != NULL) {
+        made.v1_state = cprim_carve(&carver, CPRIM_PREDICATE_V1_STATE_BYTES);
+    }
+    if (request->how.accepted == CPRIM_EQUAL &&
+        m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
+        made.long_key = carve_long_key(call, &carver);
+    }
+    if (made.has_bitmap) {
+        made.bitmap = cprim_carve_bitmap(&carver, request->input.count - m + 1);
+    }
+    if (made.has_bitmap && made.is_greedy) {
+        made.greedy = cprim_carve_greedy(&carver, made.bitmap.starts, m);
+    }
+    made.bytes = carver.used;
+    return made;
+}
+
+size_t cprim_search_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
+    return lay_out(call, request).bytes;
+}
+
+cprim_status cprim_enqueue_search(cprim_call *call, void *argument) {
+    const cprim_search_request *const request = argument;
+    cprim_search_job job = make_job(call, &request->input, &request->key, &request->how);
+    if (!needs_search(request)) {
+        const uint64_t answer = request->goal == CPRIM_GOAL_COUNT  ? 0
+                                : request->key.count != 0          ? job.sweep.not_found
+                                : request->goal == CPRIM_GOAL_LAST ? request->input.count
+                                                                   : 0;
+        return cprim_call_launched(
+            call, cprim_launch_answer(&request->result, answer, NULL, 0, call->stream),
+            "run the answer kernel");
+    }
+    const layout scratch = lay_out(call, request);
+    job.long_key = scratch.long_key;
+    job.sweep.starts = request->input.count - request->key.count + 1;
+    if (!scratch.has_bitmap) {
+        job.sweep.goal = request->goal;
+        job.sweep.result = request->result;
+        return run_engines(call, &job, scratch.v1_state);
+    }
+    const cprim_ranked_bitmap *const bitmap = &scratch.bitmap;
+    const cprim_listing listing = {request->positions, request->result, request->origin};
+    job.sweep.goal = CPRIM_GOAL_BITMAP;
+    job.sweep.bitmap = bitmap->bits;
+    CPRIM_TRY(cprim_call_launched(
+        call, hipMemsetAsync(bitmap->bits.words, 0, bitmap->bytes, call->stream),
+        "clear the match bitmap"));
+    CPRIM_TRY(run_engines(call, &job, scratch.v1_state));
+    CPRIM_TRY(cprim_call_launched(call,
+                                  cprim_launch_rank(bitmap, job.sweep.counters, NULL, call->stream),
+                                  "count the matches"));
+    return cprim_call_launched(call,
+                               scratch.is_greedy
+                                   ? cprim_launch_greedy(bitmap, &scratch.greedy, &listing,
+                                                         &job.state->resume, call->stream)
+                                   : cprim_launch_list(bitmap, &listing, call->stream),
+                               "list the matches");
+}
+
+/* ---- Rows */
+
+enum { BATCH_ROWS = (1 << CPRIM_ROW_BITS) - 1 };
+
+/* Returns the bytes. */
+static size_t lay_out_rows(const cprim_call *call, const cprim_rows_request *request,
+                           cprim_listed_row **list, cprim_ranked_bitmap *bitmap) {
+    cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
+    *list = cprim_carve(&carver, smaller(request->positions.count, BATCH_ROWS) * sizeof **list);
+    if (request->keys.begins.count == 1) {
+        *bitmap = cprim_carve_bitmap(&carver, request->input.items.count);
+    }
+    return carver.used;
+}
+
+size_t cprim_rows_scratch_bytes(const cprim_call *call, const cprim_rows_request *request) {
+    return lay_out_rows(call, request, &(cprim_listed_row *){NULL}, &(cprim_ranked_bitmap){0});
+}
+
+static cprim_status search_batch(const cprim_call *call, const cprim_search_job *job,
+                                 const cprim_ranked_bitmap *bitmap) {
+    cprim_search_job first_pass = *job;
+    first_pass.sweep.threads = CPRIM_SWEEP_THREADS;
+    first_pass.sweep.blocks = (uint32_t)smaller(
+        divide_up(job->rows.count * call->traits->wave_width, CPRIM_SWEEP_THREADS),
+        (size_t)call->traits->compute_units * CPRIM_SHORT_ROW_BLOCKS_PER_UNIT);
+    CPRIM_TRY(cprim_call_launched(
+        call,
+        cprim_launch_short_rows(&first_pass, is_packed_equality(job) ? CPRIM_SHORT_ROW_BYTES : 0,
+                                call->stream),
+        "search the short rows"));
+    CPRIM_TRY(cprim_call_launched(call,
+                                  (job->how.accepted == CPRIM_EQUAL
+                                       ? cprim_launch_equality
+                                       : cprim_launch_generic)(job, call->stream),
+                                  "search the long rows"));
+    if (bitmap->pages != 0 && job->rows.first == 0) {
+        CPRIM_TRY(cprim_call_launched(
+            call,
+            cprim_launch_rank(bitmap, job->sweep.counters, &job->state->rows_overlap, call->stream),
+            "count the matches"));
+    }
+    return cprim_call_launched(call, cprim_launch_row_answers(job, bitmap, call->stream),
+                               "write the positions");
+}
+
+cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
+    const cprim_rows_request *const request = argument;
+    const size_t rows = request->positions.count;
+    const size_t items = request->input.items.count;
+    cprim_search_job job =
+        make_job(call, &request->input.items, &request->keys.items, &request->how);
+    cprim_ranked_bitmap bitmap = {0};
+    job.rows = (cprim_row_batch){request->input, request->keys, request->positions, 0, 0, NULL};
+    lay_out_rows(call, request, &job.rows.list, &bitmap);
+    job.sweep.bitmap = bitmap.bits;
+    job.sweep.starts = larger(items, 1);
+    cut_segments(call, &job.sweep, 1);
+    set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts);
+    if (rows > 0 && bitmap.pages != 0) {
+        /* Otherwise a row costs a wave's time however short it is, so the bitmap pays sooner. */
+        const size_t most_items = is_packed_equality(&job) ? items : items / 8;
+        CPRIM_TRY(cprim_call_launched(
+            call, cprim_launch_measure_rows(&job, &bitmap, most_items, call->stream),
+            "measure the rows"));
+    }
+    for (; job.rows.first < rows; job.rows.first += job.rows.count) {
+        job.rows.count = smaller(rows - job.rows.first, BATCH_ROWS);
+        CPRIM_TRY(search_batch(call, &job, &bitmap));
+    }
+    return CPRIM_SUCCESS;
 }

@@ -4,7 +4,7 @@
 // packed input passes through shared memory in large pieces, whatever the caller's block size.
 // Working in place is safe because one block owns each tile, and reads an item before it overwrites
 // it.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "shuffle/tiles.h"
 #include "shuffle/tuning.h"
 

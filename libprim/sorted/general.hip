@@ -1,5 +1,5 @@
 // The general searches, in the built-in orders.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "sorted/order.hpp"
 
 #include <cprim/detail/sorted.hpp>

@@ -2,7 +2,7 @@
 // instantiated by the scalar's width alone.
 #pragma once
 
-#include "runtime/number.hpp"
+#include "device/number.hpp"
 #include "sorted/kernels.h"
 
 #include <cprim/detail/view.hpp>

@@ -1,6 +1,6 @@
 // Builds the tree of tree.h in one pass. A slot's number alone says which sample belongs there, so
 // each thread fills one slot straight from the array, and no level waits for another.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "sorted/order.hpp"
 
 using namespace cprim::sorted;

@@ -1,7 +1,7 @@
 // Searches many scalars through a tree. A bound is the number of items whose keys are below a
 // limit: the value's key for the lower bound, and the next key for the upper. Each block copies the
 // tree's top to shared memory once, and then takes tile after tile of values.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 #include "sorted/descent.hpp"
 
 #include <algorithm>

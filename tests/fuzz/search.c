@@ -123,19 +123,16 @@ static unsigned char *spell_with(const unsigned char *alphabet, size_t item_byte
     return items;
 }
 
-static size_t cases_by_methods[1 << CPRIM_SEARCH_METHODS];
+static const char *const names[] = {"direct",   "generic",     "skip",    "scan",    "short-key",
+                                    "periodic", "fingerprint", "two-way", "long-key"};
+static size_t cases_by_engines[1 << COUNT_OF(names)];
 
-static void report_methods(void) {
-    const char *const names[CPRIM_SEARCH_METHODS] = {[CPRIM_SEARCH_PLAIN] = "plain",
-                                                     [CPRIM_SEARCH_SKIP] = "skip",
-                                                     [CPRIM_SEARCH_SCAN] = "scan",
-                                                     [CPRIM_SEARCH_GENERAL] = "general",
-                                                     [CPRIM_SEARCH_TWO_WAY] = "two-way"};
-    for (size_t methods = 0; methods < COUNT_OF(cases_by_methods); methods++) {
-        if (cases_by_methods[methods] > 0) {
-            printf("%8zu cases ran", cases_by_methods[methods]);
-            for (size_t i = 0; i < CPRIM_SEARCH_METHODS; i++) {
-                printf("%s%s", methods >> i & 1 ? " " : "", methods >> i & 1 ? names[i] : "");
+static void report_engines(void) {
+    for (size_t engines = 0; engines < COUNT_OF(cases_by_engines); engines++) {
+        if (cases_by_engines[engines] > 0) {
+            printf("%8zu cases ran", cases_by_engines[engines]);
+            for (size_t i = 0; i < COUNT_OF(names); i++) {
+                printf("%s%s", engines >> i & 1 ? " " : "", engines >> i & 1 ? names[i] : "");
             }
             printf("\n");
         }
@@ -157,7 +154,7 @@ void end_test(int status, const char *format, ...) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc;
     (void)argv;
-    return atexit(report_methods);
+    return atexit(report_engines);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -168,7 +165,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     setup.random = &random;
 
     const size_t item_bytes = cprim_type_size(problem->type);
-    /* Only many copies of a key that is not short make the faster methods give up. */
+    /* Only many copies of a key that is not short make the faster engines give up. */
     const size_t copies = TAKE_ONE_OF(&self, ((size_t[]){1, 1, 1, 1, 2, 8, 24}));
     const size_t m = problem->m = copies > 2 ? (item_bytes <= 2 ? 260 : 70) + take_length(&self, 9)
                                              : 1 + take_length(&self, item_bytes <= 2 ? 15 : 12);
@@ -191,7 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const match_list matches =
         is_long ? find_letters(letters, n, letters + n, m) : oracle_matches(problem);
-    cases_by_methods[check_matches(&setup, &matches).methods_run % COUNT_OF(cases_by_methods)]++;
+    cases_by_engines[check_matches(&setup, &matches).engines % COUNT_OF(cases_by_engines)]++;
     free(matches.at);
     free(items);
     free(letters);

@@ -45,6 +45,7 @@ void check_answer(const question *asked, size_t expected) {
     cprim_options with_scratch = options;
     size_t needed = 0;
     uint64_t untouched = 77;
+    options.flags |= CPRIM_MINUS_ONE;
     with_scratch.scratch_needed = &needed;
     ASSERT_OK(ask(
         asked->call, asked->run, on_null_stream, CPRIM_VIEW_AS(type, problem->input, problem->n),
@@ -68,7 +69,8 @@ void check_answer(const question *asked, size_t expected) {
     ask_on_queue(asked, input, key, CPRIM_OUT_AS(out_type, image.device + second, 1), &options);
     download_pieces(3);
     assert_position(first, out_type, 0, expected);
-    assert_position(second, out_type, 0, expected);
+    const bool is_found = expected < problem->n || (asked->call == SEARCH_N && asked->run == 0);
+    assert_position(second, out_type, 0, is_found ? expected : UINT64_MAX);
     ASSERT_OK(cprim_queue_destroy(on_null_stream));
 }
 

@@ -1,6 +1,6 @@
 #include "wave_kernels.h"
 
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 using namespace cprim::detail;
 

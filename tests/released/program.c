@@ -77,6 +77,10 @@ static void check_searches(const problem *p, cprim_options options) {
     expect("search", at, first);
     check(cprim_find_end(queue, input, key, CPRIM_OUT(&at, 1), &options));
     expect("find_end", at, last);
+    options.flags = 0x20; /* a later release's CPRIM_MINUS_ONE, as a newer file would pass it */
+    check(cprim_search(queue, input, key, CPRIM_OUT(&at, 1), &options));
+    expect("search with -1", at, first < p->n ? first : SIZE_MAX);
+    options.flags = 0;
     check_matches(p, options, 1);
     options.flags = CPRIM_NON_OVERLAPPING;
     check_matches(p, options, p->m);

@@ -1,5 +1,5 @@
+#include "device/launch.hpp"
 #include "kernels.h"
-#include "runtime/launch.hpp"
 
 #include <unistd.h>
 

@@ -60,7 +60,7 @@ static cprim_options options_for(const search_setup *setup, const run *which) {
     options.compare = setup->predicate != NULL ? CPRIM_EQ : setup->problem.compare;
     options.flags = setup->problem.flags | which->flags;
     options.block_size = setup->block_size;
-    /* The least hint keeps one of the two searches off the plain kernel. */
+    /* The least hint keeps one of the two searches off the direct kernel. */
     options.items_per_thread =
         setup->items_per_thread != 0 || which->on_null_stream ? setup->items_per_thread : 1;
     options.shared_key_bytes = setup->shared_key_bytes;
@@ -87,8 +87,10 @@ static size_t ask_for_scratch(const search_setup *setup, const run *which) {
     call(which, CPRIM_VIEW_AS(problem->type, problem->input, problem->n),
          CPRIM_VIEW_AS(problem->type, problem->key, problem->m), CPRIM_OUT(&untouched, 1),
          &untouched, &options);
-    ASSERT_EQUAL(needed > 0 && needed <= 32 * 1024 + (which->call >= COUNT ? problem->n / 5 : 0),
-                 true);
+    const bool may_be_long = problem->m * cprim_type_size(problem->type) > CPRIM_LONG_KEY_BYTES;
+    const size_t most = 32 * 1024 + (which->call >= COUNT ? problem->n / 5 : 0) +
+                        (may_be_long ? 4096 * test_device_info().compute_units : 0);
+    ASSERT_EQUAL(needed > 0 && needed <= most, true);
     ASSERT_EQUAL(untouched, 77);
     return needed;
 }
@@ -112,7 +114,10 @@ static void start(const search_setup *setup, const run *which, cprim_view input,
 
 static void verify(const search_setup *setup, const run *which) {
     describe(setup, which);
-    assert_position(which->result_at, position_type(setup), 0, which->expected);
+    const bool gives_all_ones = (which->flags & CPRIM_MINUS_ONE) != 0 && setup->problem.m != 0 &&
+                                which->expected == setup->problem.n;
+    assert_position(which->result_at, position_type(setup), 0,
+                    gives_all_ones ? UINT64_MAX : which->expected);
     for (size_t i = 0; i < which->room; i++) {
         assert_position(which->positions_at, position_type(setup), i,
                         i < which->expected ? which->matches[i]
@@ -120,8 +125,8 @@ static void verify(const search_setup *setup, const run *which) {
     }
 }
 
-/* The first run is on the null stream. Returns its final state. */
-static cprim_search_state check_runs(const search_setup *setup, run *runs, size_t count) {
+/* The first run is on the null stream. Returns its outcome. */
+static cprim_outcome check_runs(const search_setup *setup, run *runs, size_t count) {
     const search_problem *const problem = &setup->problem;
     const size_t position_bytes = cprim_type_size(position_type(setup));
     const bool packed = setup->input_layout == PACKED && setup->key_layout == PACKED;
@@ -150,20 +155,23 @@ static cprim_search_state check_runs(const search_setup *setup, run *runs, size_
     for (size_t i = 0; i < count; i++) {
         verify(setup, &runs[i]);
     }
-    cprim_search_state state;
-    memcpy(&state, image.host + runs->scratch_at - 1 + GUARD, sizeof state);
-    return state;
+    cprim_outcome outcome;
+    memcpy(&outcome, image.host + runs->scratch_at - 1 + GUARD, sizeof outcome);
+    return outcome;
 }
 
 static run searching(bool on_null_stream, size_t expected) {
-    return (run){.call = SEARCH, .on_null_stream = on_null_stream, .expected = expected};
+    return (run){.call = SEARCH,
+                 .flags = on_null_stream ? 0 : CPRIM_MINUS_ONE,
+                 .on_null_stream = on_null_stream,
+                 .expected = expected};
 }
 
-cprim_search_state check_search_gives(const search_setup *setup, size_t expected) {
+cprim_outcome check_search_gives(const search_setup *setup, size_t expected) {
     return check_runs(setup, (run[]){searching(true, expected), searching(false, expected)}, 2);
 }
 
-cprim_search_state check_count_gives(const search_setup *setup, size_t expected) {
+cprim_outcome check_count_gives(const search_setup *setup, size_t expected) {
     return check_runs(setup, &(run){.call = COUNT, .on_null_stream = true, .expected = expected},
                       1);
 }
@@ -180,7 +188,7 @@ static run listing(uint32_t flags, const match_list *matches, uint64_t *random) 
                  .room = room};
 }
 
-cprim_search_state check_matches(const search_setup *setup, const match_list *matches) {
+cprim_outcome check_matches(const search_setup *setup, const match_list *matches) {
     static uint64_t own_random;
     uint64_t *const random = setup->random != NULL ? setup->random : &own_random;
     const size_t n = setup->problem.n;
@@ -190,12 +198,13 @@ cprim_search_state check_matches(const search_setup *setup, const match_list *ma
     drop_overlaps(&apart, m);
 
     const size_t first = m == 0 ? 0 : matches->count > 0 ? matches->at[0] : n;
-    const run others[] = {
-        {.call = FIND_END, .expected = matches->count > 0 ? matches->at[matches->count - 1] : n},
-        {.call = COUNT, .expected = matches->count},
-        {.call = COUNT, .flags = CPRIM_NON_OVERLAPPING, .expected = apart.count},
-        listing(0, matches, random),
-        listing(CPRIM_NON_OVERLAPPING, &apart, random)};
+    const run others[] = {{.call = FIND_END,
+                           .flags = n % 2 == 0 ? 0 : CPRIM_MINUS_ONE,
+                           .expected = matches->count > 0 ? matches->at[matches->count - 1] : n},
+                          {.call = COUNT, .expected = matches->count},
+                          {.call = COUNT, .flags = CPRIM_NON_OVERLAPPING, .expected = apart.count},
+                          listing(0, matches, random),
+                          listing(CPRIM_NON_OVERLAPPING, &apart, random)};
     run runs[2 + COUNT_OF(others)] = {searching(true, first), searching(false, first)};
     size_t count = 2;
     const size_t allowed = m == 0 ? 1 : COUNT_OF(others);
@@ -206,14 +215,14 @@ cprim_search_state check_matches(const search_setup *setup, const match_list *ma
             runs[count++].on_null_stream = test_random(random) % 2 == 0;
         }
     }
-    const cprim_search_state state = check_runs(setup, runs, count);
+    const cprim_outcome outcome = check_runs(setup, runs, count);
     free(apart.at);
-    return state;
+    return outcome;
 }
 
-cprim_search_state check_search(const search_setup *setup) {
+cprim_outcome check_search(const search_setup *setup) {
     const match_list matches = oracle_matches(&setup->problem);
-    const cprim_search_state state = check_matches(setup, &matches);
+    const cprim_outcome outcome = check_matches(setup, &matches);
     free(matches.at);
-    return state;
+    return outcome;
 }

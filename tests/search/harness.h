@@ -20,15 +20,15 @@ typedef struct search_setup {
 } search_setup;
 
 /* Searches on the null stream with the caller's scratch, and on an ordinary queue. Returns the
- * first one's final state, which is garbage if m is 0 or above n. */
-cprim_search_state check_search_gives(const search_setup *setup, size_t expected);
+ * first one's outcome, which is garbage if m is 0 or above n. */
+cprim_outcome check_search_gives(const search_setup *setup, size_t expected);
 /* Counts, once. */
-cprim_search_state check_count_gives(const search_setup *setup, size_t expected);
+cprim_outcome check_count_gives(const search_setup *setup, size_t expected);
 /* Searches as above, and also checks find_end, and count and find_all with and without
  * NON_OVERLAPPING: all five at full effort, and otherwise one at random. */
-cprim_search_state check_matches(const search_setup *setup, const match_list *matches);
+cprim_outcome check_matches(const search_setup *setup, const match_list *matches);
 /* The same, against the oracle. */
-cprim_search_state check_search(const search_setup *setup);
+cprim_outcome check_search(const search_setup *setup);
 
 extern const cprim_type scalar_types[12];
 

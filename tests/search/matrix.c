@@ -170,9 +170,9 @@ Test(edges, every_alignment_of_input_and_key) {
 
 Test(edges, every_key_length_up_to_the_first_long_ones) {
     uint64_t random = test_seeds().at[0];
-    for (size_t m = 1; m <= CPRIM_SHORT_KEY_CELLS * CPRIM_CELL_BYTES + 34; m++) {
+    for (size_t m = 1; m <= CPRIM_LANE_KEY_BYTES + 200; m++) {
         const search_setup setup = {.problem = {.type = CPRIM_U8, .n = 1200, .m = m},
-                                    .input_layout = m <= CPRIM_SHORT_KEY_CELLS + 2 ? m % 2 : PACKED,
+                                    .input_layout = m <= 70 ? m % 2 : PACKED,
                                     .block_size = 64,
                                     .shared_key_bytes = 4096};
         check_places(setup, &random, (size_t[]){m, 1200 - m}, 2);
@@ -180,25 +180,26 @@ Test(edges, every_key_length_up_to_the_first_long_ones) {
 }
 
 Test(edges, each_side_of_a_tile_and_of_a_switch_between_kernels) {
-    const size_t scan_tile = 64 * CPRIM_SCAN_CHUNKS * 16 - 16;
+    const size_t tile = test_device_info().wave_width * CPRIM_LANE_BYTES;
+    const size_t segment = 2 * tile - CPRIM_LINE_BYTES; /* of a small input */
     const struct {
         size_t place, m;
         layout how;
         uint32_t block_size, shared_key_bytes;
     } edges[] = {
-        {CPRIM_PLAIN_THREADS * CPRIM_PLAIN_STARTS, CPRIM_PLAIN_KEY_SCALARS, PACKED, 0, 0},
-        {CPRIM_PLAIN_ITEMS - 9, 9, PACKED, 0, 0},
-        {scan_tile, 9, PACKED, 64, 0},
-        {2 * scan_tile, 9, PACKED, 64, 0},
-        {scan_tile, CPRIM_SHORT_KEY_CELLS * CPRIM_CELL_BYTES, PACKED, 0, 0},
-        {scan_tile, CPRIM_SKIP_KEY_BYTES, PACKED, 0, 128},
-        {64 * CPRIM_TILE_ITEMS, 9, STRIDED, 64, 0},
-        {CPRIM_MEDIUM_TEAM * CPRIM_TILE_ITEMS, CPRIM_MEDIUM_TEAM_KEY_CELLS, STRIDED, 0, 0},
+        {CPRIM_DIRECT_THREADS * CPRIM_DIRECT_STARTS, CPRIM_DIRECT_KEY_SCALARS, PACKED, 0, 0},
+        {CPRIM_DIRECT_ITEMS - 9, 9, PACKED, 0, 0},
+        {tile, 9, PACKED, 64, 0},
+        {segment, 9, PACKED, 64, 0},
+        {segment, CPRIM_LANE_KEY_BYTES, PACKED, 0, 0},
+        {tile, CPRIM_SKIP_KEY_BYTES, PACKED, 0, 128},
+        {tile / 2, 9, STRIDED, 64, 0},
+        {segment, tile, STRIDED, 0, 0},
         {63 * 128, 143, PACKED, 64, 128},
         {127 * 128, 143, PACKED, 64, 128},
         {5000, CPRIM_SKIP_GRAMS + 15, PACKED, 64, 1 << 20},
-        {4 * scan_tile, CPRIM_MEDIUM_TEAM_KEY_CELLS * CPRIM_CELL_BYTES, PACKED, 0, 0},
-        {100, CPRIM_LARGE_TEAM_KEY_CELLS * CPRIM_CELL_BYTES, PACKED, 0, 0},
+        {4 * tile, CPRIM_LONG_KEY_BYTES, PACKED, 0, 0},
+        {100, 16 * CPRIM_LONG_KEY_BYTES, PACKED, 0, 0},
     };
     uint64_t random = test_seeds().at[0];
     for (size_t i = 0; i < COUNT_OF(edges) * 3; i++) {
@@ -255,8 +256,8 @@ Test(edges, every_byte_of_a_short_key_counts) {
     }
 }
 
-/* Without overlap, the matches taken fall on every bit of a word of marks, for each gap up to two
- * words. */
+/* Without overlap, the matches taken fall on every bit of a word of the bitmap, for each gap up to
+ * two words. */
 Test(edges, every_gap_between_matches_without_overlap) {
     static const unsigned char zeros[33 * 65];
     for (size_t m = 2; m <= 65; m++) {

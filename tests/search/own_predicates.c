@@ -166,18 +166,16 @@ Test(predicates, refusals) {
     memcpy(other.platform, "other", 6);
     REFUSED(view, view, "compiled for other");
     other.version++;
-    REFUSED(view, view, "version 2");
+    REFUSED(view, view, "version 3");
     ASSERT_EQUAL(result, 7);
 }
 
 /* Users' binaries hold these layouts. */
-Test(predicates, the_structs_of_version_1_stay_as_they_are) {
-    ASSERT_EQUAL(CPRIM_PREDICATE_VERSION, 1);
-    ASSERT_EQUAL(sizeof(cprim_search_job), 208);
-    ASSERT_EQUAL(sizeof(cprim_search_stage), 28);
-    ASSERT_EQUAL(sizeof(cprim_search_state), 40);
-    ASSERT_EQUAL(sizeof(cprim_search_tally), 40);
+Test(predicates, the_structs_of_this_version_stay_as_they_are) {
+    ASSERT_EQUAL(CPRIM_PREDICATE_VERSION, 2);
+    ASSERT_EQUAL(sizeof(cprim_sweep), 248);
+    ASSERT_EQUAL(sizeof(cprim_counters), 24);
+    ASSERT_EQUAL(sizeof(cprim_outcome), 8);
     ASSERT_EQUAL(sizeof(cprim_sorted_query), 248);
     ASSERT_EQUAL(CPRIM_PAGE_STARTS, 4096);
-    ASSERT_EQUAL(CPRIM_BLOCK_TEAMS, 8);
 }

@@ -23,7 +23,7 @@ static words new_words(word_family family, uint64_t *random, size_t n, size_t m)
 }
 
 /* Frees the words. Equality is checked against the letters, so that keys may be long. */
-static cprim_search_state check_words(search_setup setup, words letters, uint64_t *random) {
+static cprim_outcome check_words(search_setup setup, words letters, uint64_t *random) {
     search_problem *const problem = &setup.problem;
     unsigned char *const input = spell(problem, letters.input, letters.n, random);
     unsigned char *const key = spell(problem, letters.key, letters.m, random);
@@ -37,13 +37,13 @@ static cprim_search_state check_words(search_setup setup, words letters, uint64_
     if (letters.n * letters.m <= 1 << 20) {
         ASSERT_EQUAL(oracle_search(problem), matches.count > 0 ? matches.at[0] : letters.n);
     }
-    const cprim_search_state state = check_matches(&setup, &matches);
+    const cprim_outcome outcome = check_matches(&setup, &matches);
     free(matches.at);
     free(input);
     free(key);
     free(letters.input);
     free(letters.key);
-    return state;
+    return outcome;
 }
 
 static search_setup random_setup(uint64_t *random, uint64_t seed) {
@@ -69,38 +69,44 @@ static search_setup random_setup(uint64_t *random, uint64_t seed) {
     return setup;
 }
 
+/* Goes on until every engine but Two-Way has run, which has tests of its own. */
 static void check_equality(uint64_t seed) {
-    enum {
-        SKIP = 1 << CPRIM_SEARCH_SKIP,
-        SCAN = 1 << CPRIM_SEARCH_SCAN,
-        GENERAL = 1 << CPRIM_SEARCH_GENERAL,
-        TWO_WAY = 1 << CPRIM_SEARCH_TWO_WAY,
-        PLAIN = 1 << CPRIM_SEARCH_PLAIN
-    };
-    unsigned reached[1 << CPRIM_SEARCH_METHODS] = {0};
+    const uint32_t wanted = CPRIM_ENGINE_DIRECT | CPRIM_ENGINE_GENERIC | CPRIM_ENGINE_SKIP |
+                            CPRIM_ENGINE_SCAN | CPRIM_ENGINE_SHORT_KEY | CPRIM_ENGINE_PERIODIC |
+                            CPRIM_ENGINE_FINGERPRINT | CPRIM_ENGINE_LONG_KEY;
+    uint32_t reached = 0;
     uint64_t random = seed;
-    const unsigned chains[] = {SKIP,           SKIP | SCAN, SKIP | SCAN | TWO_WAY, SCAN,
-                               SCAN | TWO_WAY, GENERAL,     GENERAL | TWO_WAY,     PLAIN};
     const size_t rounds = test_by_effort(60, 300, 600);
-    size_t chains_reached = 0;
-    for (size_t round = 0; round < rounds || (chains_reached < COUNT_OF(chains) && round < 5000);
-         round++) {
+    for (size_t round = 0; round < rounds || (reached != wanted && round < 5000); round++) {
         const size_t m =
-            1 + test_random_below(&random, (size_t)4 << test_random_below(&random, 10));
+            1 + test_random_below(&random, (size_t)4 << test_random_below(&random, 11));
         const size_t n = m + test_random_below(&random, round % 4 == 0 ? 100 : 12000);
         const words letters = new_words((word_family)(round % WORD_FAMILIES), &random, n, m);
-        const cprim_search_state state = check_words(random_setup(&random, seed), letters, &random);
-        chains_reached += reached[state.methods_run]++ == 0 ? 1 : 0;
+        reached |= check_words(random_setup(&random, seed), letters, &random).engines;
     }
-    for (size_t i = 0; i < COUNT_OF(chains); i++) {
-        cr_expect_gt(reached[chains[i]], 0, "no case ran the chain of methods 0x%x", chains[i]);
-    }
+    ASSERT_EQUAL(reached, wanted);
 }
 
-Test(property, equality_reaches_every_method_and_every_switch) {
+Test(property, equality_reaches_every_engine) {
     const test_list seeds = test_seeds();
     for (size_t i = 0; i < seeds.count; i++) {
         check_equality(seeds.at[i]);
+    }
+}
+
+/* The long-key engine must settle these by itself, with no engine after it. */
+Test(property, long_keys) {
+    const uint64_t seed = test_seeds().at[0];
+    uint64_t random = seed;
+    for (size_t round = 0; round < WORD_FAMILIES * test_by_effort(1, 3, 8); round++) {
+        search_setup setup = random_setup(&random, seed);
+        setup.shared_key_bytes = 1; /* no skip */
+        const size_t m = (CPRIM_LONG_KEY_BYTES + test_random_below(&random, 30000)) /
+                             cprim_type_size(setup.problem.type) +
+                         1;
+        const size_t n = m + test_random_below(&random, 6 * m);
+        const words letters = new_words((word_family)(round % WORD_FAMILIES), &random, n, m);
+        ASSERT_EQUAL(check_words(setup, letters, &random).engines, CPRIM_ENGINE_LONG_KEY);
     }
 }
 

@@ -59,7 +59,8 @@ static void check_rows(const rows_case *self) {
     const cprim_rows keys = add_rows(&self->keys, key_items, PACKED);
     cprim_options options = CPRIM_OPTIONS_INIT;
     options.compare = problem.compare;
-    options.flags = problem.flags;
+    const bool gives_minus_one = rows % 3 == 0;
+    options.flags = problem.flags | (gives_minus_one ? CPRIM_MINUS_ONE : 0);
     upload_image();
     if (setup->captured) {
         test_capture_begin(test_stream());
@@ -75,7 +76,10 @@ static void check_rows(const rows_case *self) {
         problem.input = row_items(&self->input, problem.type, row, &problem.n);
         problem.key =
             row_items(&self->keys, problem.type, self->keys.rows == 1 ? 0 : row, &problem.m);
-        assert_position(positions_at, position_type, row, oracle_search(&problem));
+        const size_t match = oracle_search(&problem);
+        assert_position(positions_at, position_type, row,
+                        gives_minus_one && problem.m != 0 && match == problem.n ? UINT64_MAX
+                                                                                : match);
     }
 }
 

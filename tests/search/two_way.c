@@ -1,5 +1,7 @@
-/* Two-Way runs only after the filters give up, which few inputs make them do. These tests launch it
- * directly, on every family of words, and check the factorization against its definition. */
+/* Two-Way runs only where the hash collides. These tests launch it directly, on every family of
+ * words, and check the factorization against its definition. */
+#include "two_way.h"
+
 #include "harness.h"
 #include "words.h"
 
@@ -25,21 +27,24 @@ static size_t local_period(const unsigned char *word, size_t length, size_t cut)
     }
 }
 
-static void check_factors(const cprim_key_factors *factors, const unsigned char *key, size_t m) {
+/* Its letters are scalars, so this is for items of one field. */
+static void check_factors(const two_way_factors *factors, size_t size, const unsigned char *key,
+                          size_t m) {
     const size_t period = shortest_period(key, m);
-    ASSERT_EQUAL(local_period(key, m, factors->cut), period);
-    ASSERT_EQUAL(factors->cut < period, true);
-    if (factors->periodic) {
-        ASSERT_EQUAL(factors->shift, period);
+    const size_t shift = factors->shift / size;
+    ASSERT_EQUAL(local_period(key, m, factors->cut / size), period);
+    ASSERT_EQUAL(factors->cut / size < period, true);
+    if (factors->kept != 0) {
+        ASSERT_EQUAL(shift, period);
     } else {
-        ASSERT_EQUAL(factors->shift <= period && 3 * factors->shift >= m, true);
+        ASSERT_EQUAL((shift <= period || period == m) && 2 * shift >= m, true);
     }
 }
 
 enum { MOST_KEY = 3000, MOST_INPUT = 8 * MOST_KEY, MOST_ITEM_BYTES = 24 };
 
 typedef struct device_memory {
-    test_buffer input, key, state, tally, position;
+    test_buffer input, key, outcome, counters, position, factors;
 } device_memory;
 
 /* At the buffer's end, where reading too far meets the guard. */
@@ -66,63 +71,56 @@ static void check_round(const device_memory *memory, word_family family, uint64_
         const size_t cut = test_random(random) % 2 == 0 ? 0 : test_random_below(random, m / 4 + 1);
         memcpy(input + test_random_below(random, n - m + 1) + cut, key + cut, m - cut);
     }
-    const size_t first = test_random_below(random, (n - m) / 4);
     const uint32_t fields = 1 + (uint32_t)test_random_below(random, 3);
     const search_problem problem = {
         .type = CPRIM_TUPLE(scalar_types[test_random_below(random, 12)], fields)};
-    cprim_sweep sweep = {
-        .job = {.input = upload(&memory->input, &problem, input, n, random),
-                .key = upload(&memory->key, &problem, key, m, random),
-                .result = CPRIM_OUT_AS(CPRIM_U64, memory->position.data, 1),
-                .state = memory->state.data,
-                .tally = memory->tally.data,
-                .goal = (cprim_search_goal)test_random_below(random, CPRIM_GOAL_MARK)},
-        .packed = test_random(random) % 2 == 0};
-    ASSERT_OK(cprim_describe_comparison(&(cprim_options)CPRIM_OPTIONS_INIT, problem.type,
-                                        &sweep.comparison));
-    const cprim_device_info device = test_device_info();
-    const uint32_t block_teams = 1 + (uint32_t)test_random_below(random, 2);
-    const cprim_search_stage stage = {.method = CPRIM_SEARCH_TWO_WAY,
-                                      .blocks = 1 + (uint32_t)test_random_below(random, 3),
-                                      .block_teams = block_teams,
-                                      .threads = block_teams > 1 ? device.wave_width : 64,
-                                      .factor_slices = test_random(random) % 4 == 0 ? 3 : 1};
-    test_describe("%s, family %d, n %zu, m %zu, packed %d, goal %d, CPRIM_TEST_SEED=%" PRIu64,
-                  cprim_name_type(problem.type).text, family, n, m, sweep.packed, sweep.job.goal,
+    cprim_search_job job = {
+        .sweep = {.input = upload(&memory->input, &problem, input, n, random),
+                  .key = upload(&memory->key, &problem, key, m, random),
+                  .goal = (cprim_goal)test_random_below(random, CPRIM_GOAL_BITMAP),
+                  .result = CPRIM_OUT_AS(CPRIM_U64, memory->position.data, 1),
+                  .not_found = n,
+                  .counters = memory->counters.data,
+                  .outcome = memory->outcome.data,
+                  .starts = n - m + 1,
+                  .segment_starts = m + test_random_below(random, n)}};
+    ASSERT_OK(
+        cprim_describe_comparison(&(cprim_options)CPRIM_OPTIONS_INIT, problem.type, &job.how));
+    test_describe("%s, family %d, n %zu, m %zu, goal %d, CPRIM_TEST_SEED=%" PRIu64,
+                  cprim_name_type(problem.type).text, family, n, m, job.sweep.goal,
                   test_seeds().at[0]);
 
-    cprim_search_scratch scratch = {.state.frontier = 2 * first + 1};
+    two_way_factors factors;
     uint64_t result = 0;
-    ASSERT_HIP(hipMemcpy(sweep.job.state, &scratch, sizeof scratch, hipMemcpyDefault));
-    ASSERT_HIP(cprim_launch_two_way(&sweep, &stage, NULL));
-    ASSERT_HIP(hipMemcpy(&scratch, sweep.job.state, sizeof scratch, hipMemcpyDefault));
-    ASSERT_HIP(hipMemcpy(&result, sweep.job.result.data, sizeof result, hipMemcpyDefault));
-    check_factors(&scratch.factors, key, m);
-
-    /* The sweep's `first` starts count as settled. */
-    const bool backwards = sweep.job.goal == CPRIM_GOAL_LAST;
-    const match_list matches = find_letters(input + (backwards ? 0 : first), n - first, key, m);
-    ASSERT_EQUAL(result, sweep.job.goal == CPRIM_GOAL_COUNT ? matches.count
-                         : matches.count == 0               ? n
-                         : backwards                        ? matches.at[matches.count - 1]
-                                                            : first + matches.at[0]);
+    ASSERT_HIP(launch_two_way(&job, memory->factors.data));
+    ASSERT_HIP(hipMemcpy(&factors, memory->factors.data, sizeof factors, hipMemcpyDefault));
+    ASSERT_HIP(hipMemcpy(&result, job.sweep.result.data, sizeof result, hipMemcpyDefault));
+    if (fields == 1) {
+        check_factors(&factors, job.how.item_bytes, key, m);
+    }
+    const match_list matches = find_letters(input, n, key, m);
+    ASSERT_EQUAL(result, job.sweep.goal == CPRIM_GOAL_COUNT  ? matches.count
+                         : matches.count == 0                ? n
+                         : job.sweep.goal == CPRIM_GOAL_LAST ? matches.at[matches.count - 1]
+                                                             : matches.at[0]);
     free(matches.at);
 }
 
 Test(two_way, cuts_are_critical_and_answers_right) {
-    device_memory memory = {
-        test_buffer_new(MOST_INPUT * MOST_ITEM_BYTES, 0),
-        test_buffer_new(MOST_KEY * MOST_ITEM_BYTES, 0),
-        test_buffer_new(sizeof(cprim_search_scratch), 0),
-        test_buffer_from(&(cprim_search_tally){0}, sizeof(cprim_search_tally), 0),
-        test_buffer_new(sizeof(uint64_t), 0)};
+    device_memory memory = {test_buffer_new(MOST_INPUT * MOST_ITEM_BYTES, 0),
+                            test_buffer_new(MOST_KEY * MOST_ITEM_BYTES, 0),
+                            test_buffer_new(sizeof(cprim_outcome), 0),
+                            test_buffer_from(&(cprim_counters){0}, sizeof(cprim_counters), 0),
+                            test_buffer_new(sizeof(uint64_t), 0),
+                            test_buffer_new(sizeof(two_way_factors), 0)};
     uint64_t random = test_seeds().at[0];
     for (size_t round = 0; round < test_by_effort(90, 720, 1800); round++) {
         check_round(&memory, (word_family)(round % WORD_FAMILIES), &random);
     }
     test_buffer_free(&memory.input);
     test_buffer_free(&memory.key);
-    test_buffer_free(&memory.state);
-    test_buffer_free(&memory.tally);
+    test_buffer_free(&memory.outcome);
+    test_buffer_free(&memory.counters);
     test_buffer_free(&memory.position);
+    test_buffer_free(&memory.factors);
 }

@@ -54,6 +54,14 @@ static void fill_input(word_family family, uint64_t *random, unsigned char *inpu
             input[i] = (unsigned char)__builtin_parityll(i);
         }
         break;
+    case WORD_SPARSE:
+    case WORD_RUNS:
+        repeat(input, n, family == WORD_RUNS ? periods[test_random_below(random, 4)] : 1);
+        for (size_t at = test_random_below(random, m); at < n;
+             at += 1 + test_random_below(random, 2 * m)) {
+            input[at] ^= 1;
+        }
+        break;
     default:
         break;
     }

@@ -14,6 +14,8 @@ typedef enum word_family {
     WORD_HEADED_RUNS, /* the same, but the key's period starts after its first letter */
     WORD_FIBONACCI,
     WORD_THUE_MORSE,
+    WORD_SPARSE, /* a lone 1 about once a key, among zeros */
+    WORD_RUNS,   /* runs of up to two keys */
     WORD_FAMILIES
 } word_family;
 

@@ -1,6 +1,6 @@
 #include "in_kernel.h"
 
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 #include <cprim/device.hpp>
 

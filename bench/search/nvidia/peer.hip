@@ -1,6 +1,6 @@
 // rocPRIM's search kernels, built for CUDA. CMake lifts their two bodies, unchanged, from a copy of
 // rocPRIM. This file stands in for the internals that they use, and makes the same three launches.
-#include "runtime/launch.hpp"
+#include "device/launch.hpp"
 
 #include "../peer_types.hpp"
 

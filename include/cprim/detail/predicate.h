@@ -2,11 +2,11 @@
 #ifndef CPRIM_DETAIL_PREDICATE_H
 #define CPRIM_DETAIL_PREDICATE_H
 
-#include <cprim/detail/search/job.h>
+#include <cprim/detail/search/sweep.h>
 #include <cprim/detail/sorted_query.h>
 
 /* Of this struct, and of those that its launchers are given. */
-enum { CPRIM_PREDICATE_VERSION = 1 };
+enum { CPRIM_PREDICATE_VERSION = 2 };
 
 typedef struct cprim_predicate_item {
     uint32_t bytes, alignment;
@@ -17,8 +17,7 @@ struct cprim_predicate {
     uint32_t version;
     char platform[8]; /* as cprim_platform() has it */
     cprim_predicate_item input, key;
-    int (*search)(const cprim_search_job *job, const cprim_search_stage *stage, const void *data,
-                  void *stream);
+    int (*search)(const cprim_sweep *sweep, const void *data, void *stream);
     /* NULL if the two types differ. With `nary_threads` it takes a block for each value. */
     int (*sorted)(const cprim_sorted_query *query, uint32_t blocks, uint32_t nary_threads,
                   bool descending, const void *data, void *stream);

@@ -1,9 +1,9 @@
-// The library's general kernels, made for a user's predicate.
+// The library's generic kernels, made for a user's predicate.
 #pragma once
 
 #include <cprim/detail/launch.hpp>
 #include <cprim/detail/predicate.h>
-#include <cprim/detail/search/general.hpp>
+#include <cprim/detail/search/generic.hpp>
 #include <cprim/detail/sorted.hpp>
 #include <type_traits>
 
@@ -54,51 +54,42 @@ private:
     }
 };
 
-// A Test, as search/general.hpp has it. It leaves the loads to the function, which knows what it
-// needs of an item.
+// A comparator, as search/generic.hpp has it. It leaves the loads to the function, which knows what
+// it needs of an item.
 template <class Predicate>
-struct PredicateTest {
+struct PredicateComparator {
     using Item = const unsigned char *;
-    using Key = Item;
-
-    struct Filter {
-        Predicate predicate;
-        Key key;
-
-        CPRIM_DEVICE bool passes(Item item) const { return predicate(item, key); }
-    };
+    using Condition = Item;
 
     Predicate predicate;
 
-    static CPRIM_DEVICE Item read(Item address) { return address; }
-    static CPRIM_DEVICE Key read_key(Key address) { return address; }
-    CPRIM_DEVICE bool accepts(Item item, Key key) const { return predicate(item, key); }
-    CPRIM_DEVICE Filter filter(Key key) const { return {predicate, key}; }
-    static CPRIM_DEVICE bool is_equality() { return false; }
-
-    template <class Confirmer, class Matcher>
-    static CPRIM_DEVICE uint32_t choose_filter(Confirmer & /*any*/, const Matcher & /*any*/) {
-        return search::none;
-    }
+    static CPRIM_DEVICE Condition condition(const unsigned char *key_item) { return key_item; }
+    static CPRIM_DEVICE Item read(const unsigned char *address) { return address; }
+    CPRIM_DEVICE bool may_hold(Condition key, Item item) const { return predicate(item, key); }
+    CPRIM_DEVICE bool holds(Condition key, Item item) const { return predicate(item, key); }
+    static CPRIM_DEVICE bool is_exact() { return true; }
+    static CPRIM_DEVICE bool is_order() { return false; }
+    static CPRIM_DEVICE uint64_t breadth(Condition /*any*/) { return 0; }
 };
 
 template <class Predicate>
-__global__ void __launch_bounds__(CPRIM_LARGE_TEAM, 1)
-    predicate_search(const CPRIM_GRID_CONSTANT cprim_search_job job,
-                     const CPRIM_GRID_CONSTANT cprim_search_stage launched, Predicate predicate) {
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+    predicate_search(const CPRIM_GRID_CONSTANT cprim_sweep sweep, Predicate predicate) {
     using namespace search;
-    Stage stage(job, launched);
-    sweep_items(stage, ItemMatcher<PredicateTest<Predicate>>(
-                           input_of(job), {&job.key, 0, job.key.count}, {predicate}));
-    stage.end(job.key.count);
+    Sink sink(sweep, sweep.goal);
+    GenericEngine<PredicateComparator<Predicate>> engine(sweep, {predicate}, sink, false);
+    engine.set_key({0, sweep.key.count});
+    Range starts{};
+    for (uint64_t i = wave_number(); sink.open_segment(i, starts); i += wave_count()) {
+        engine.search(starts);
+    }
+    sink.finish(0);
 }
 
 template <class Predicate>
-int launch_predicate_search(const cprim_search_job *job, const cprim_search_stage *stage,
-                            const void *data, void *stream) {
-    return static_cast<int>(launch_kernel(predicate_search<Predicate>, stage->blocks,
-                                          search::block_of(*stage), 0, stream, *job, *stage,
-                                          Predicate{{data}}));
+int launch_predicate_search(const cprim_sweep *sweep, const void *data, void *stream) {
+    return static_cast<int>(launch_kernel(predicate_search<Predicate>, sweep->blocks,
+                                          sweep->threads, 0, stream, *sweep, Predicate{{data}}));
 }
 
 template <class Predicate>

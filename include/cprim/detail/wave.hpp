@@ -180,6 +180,17 @@ CPRIM_DEVICE unsigned flat_thread() {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+// These three are for a grid that runs along x, with whole waves in each block.
+CPRIM_DEVICE unsigned lane_number() {
+    return threadIdx.x % wave_size();
+}
+CPRIM_DEVICE unsigned wave_number() {
+    return (blockIdx.x * blockDim.x + threadIdx.x) / wave_size();
+}
+CPRIM_DEVICE unsigned wave_count() {
+    return gridDim.x * blockDim.x / wave_size();
+}
+
 CPRIM_DEVICE bool wave_any(bool vote) {
     return wave_ballot(vote) != 0;
 }
@@ -191,6 +202,18 @@ CPRIM_DEVICE unsigned lowest_bit(uint32_t mask) {
 CPRIM_DEVICE unsigned lowest_bit(uint64_t mask) {
     const auto low = static_cast<uint32_t>(mask);
     return lowest_bit(low != 0 ? low : static_cast<uint32_t>(mask >> 32)) + (low != 0 ? 0 : 32);
+}
+
+// One more than the number of the highest bit, or 0.
+CPRIM_DEVICE unsigned bit_width(uint32_t mask) {
+    return 32 - static_cast<unsigned>(__clz(static_cast<int>(mask)));
+}
+CPRIM_DEVICE unsigned bit_width(uint64_t mask) {
+    return 64 - static_cast<unsigned>(__clzll(static_cast<long long>(mask)));
+}
+
+CPRIM_DEVICE uint32_t low_bits(uint64_t count) {
+    return count < 32 ? (1U << count) - 1 : ~0U;
 }
 
 CPRIM_DEVICE unsigned count_bits(uint32_t mask) {
@@ -223,31 +246,20 @@ CPRIM_DEVICE T larger(T a, Same<T> b) {
     return a < b ? b : a;
 }
 
-// These two need a whole wave, of a block whose x size is a multiple of the wave's.
-CPRIM_DEVICE uint32_t wave_least(uint32_t value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    return __reduce_min_sync(~0U, value);
-#else
-    const LaneMask lanes = wave_ballot(value != ~0U);
-    if (count_bits(lanes) <= 1) {
-        return lanes == 0 ? ~0U : shuffle_word(value, lowest_bit(lanes));
-    }
-    for (unsigned gap = 1; gap < wave_size(); gap *= 2) {
-        value = smaller(value, shuffle_word(value, threadIdx.x ^ gap));
-    }
-    return value;
-#endif
-}
-
-// The sum of this lane's value and the lower lanes'.
+// The sum of this lane's value and the lower lanes'. It needs a whole wave.
 template <class T>
 CPRIM_DEVICE T wave_running_sum(T value) {
-    const unsigned lane = threadIdx.x % wave_size();
+    const unsigned lane = lane_number();
     for (unsigned gap = 1; gap < wave_size(); gap *= 2) {
         const T lower = wave_shuffle(value, lane - gap);
         value += lane >= gap ? lower : 0;
     }
     return value;
+}
+
+template <class T>
+CPRIM_DEVICE T wave_sum(T value) {
+    return wave_shuffle(wave_running_sum(value), wave_size() - 1);
 }
 
 } // namespace cprim::detail

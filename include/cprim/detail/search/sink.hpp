@@ -1,0 +1,181 @@
+// The sweep, and what becomes of a match.
+//
+// The starts are cut into segments, which the waves take in turn: from the front, or for the last
+// match from the back. An engine searches a segment forwards, and hands the sink masks of matches.
+// The sink keeps the best, counts them or sets them in a bitmap, and says when the engine may stop.
+//
+// A match has a score, which is higher the better it is and never 0. So one atomic maximum finds
+// the best, and a wave may stop once that is above any score that its segment could have. Giving
+// up is the highest score of all.
+#pragma once
+
+#include <cprim/detail/search/sweep.h>
+#include <cprim/detail/view.hpp>
+
+namespace cprim::search {
+
+using namespace detail;
+
+struct Range {
+    uint64_t begin, end;
+
+    CPRIM_DEVICE uint64_t size() const { return end - begin; }
+};
+
+// True for the first thread of the last block to get here. It sees what the others wrote, if they
+// fenced first. The caller sets `finished_blocks` back to 0.
+CPRIM_DEVICE bool ends_grid(cprim_counters &counters) {
+    __syncthreads();
+    if (threadIdx.x != 0) {
+        return false;
+    }
+    if (gridDim.x > 1) {
+        if (atomicAdd(&counters.finished_blocks, 1U) != gridDim.x - 1) {
+            return false;
+        }
+        __threadfence();
+    }
+    return true;
+}
+
+// The whole wave makes each call.
+class Sink {
+public:
+    CPRIM_DEVICE Sink(const cprim_sweep &sweep, cprim_goal goal)
+        : sweep_(sweep), best_(&sweep.counters->best), goal_(goal) {}
+
+    // Gives the starts of that segment. False if there is none, or it is not wanted.
+    CPRIM_DEVICE bool open_segment(uint64_t number, Range &starts) {
+        const uint64_t passed = number * sweep_.segment_starts;
+        if (passed >= sweep_.starts) {
+            return false;
+        }
+        const uint64_t count = smaller(sweep_.starts - passed, sweep_.segment_starts);
+        starts.begin = goal_ == CPRIM_GOAL_LAST ? sweep_.starts - passed - count : passed;
+        starts.end = starts.begin + count;
+        open(starts);
+        return wants_more();
+    }
+
+    CPRIM_DEVICE void open(const Range &starts) {
+        attainable_ = score(goal_ == CPRIM_GOAL_LAST ? starts.end - 1 : starts.begin);
+    }
+
+    // Begins another search, which has a best score of its own.
+    CPRIM_DEVICE void redirect(unsigned long long *best) {
+        best_ = best;
+        until_poll_ = 1;
+    }
+
+    // Thousands of waves read the one best score, so each does it sparingly.
+    CPRIM_DEVICE bool wants_more() {
+        if (until_poll_ > 1) {
+            --until_poll_;
+        } else if (until_poll_ == 1) {
+            until_poll_ = is_outdone() ? 0 : poll_interval;
+        }
+        return until_poll_ != 0;
+    }
+
+    CPRIM_DEVICE bool is_outdone() const {
+        return wave_any(lane_number() == 0 && load_fresh(best_) > attainable_);
+    }
+
+    // Bit i of `mask` is a match at first + i. A higher lane's matches come after a lower one's.
+    CPRIM_DEVICE void take(uint64_t first, uint32_t mask) {
+        if (goal_ == CPRIM_GOAL_COUNT) {
+            matches_ += count_bits(mask);
+        } else if (goal_ == CPRIM_GOAL_BITMAP) {
+            const uint64_t shifted = uint64_t{mask} << first % 32;
+            set_bits(first / 32, static_cast<uint32_t>(shifted));
+            set_bits(first / 32 + 1, static_cast<uint32_t>(shifted >> 32));
+        } else if (const LaneMask lanes = wave_ballot(mask != 0); lanes != 0) {
+            const bool is_last = goal_ == CPRIM_GOAL_LAST;
+            if (lane_number() == (is_last ? bit_width(lanes) - 1 : lowest_bit(lanes))) {
+                raise_best(score(first + (is_last ? bit_width(mask) - 1 : lowest_bit(mask))));
+            }
+            until_poll_ = is_last ? smaller(until_poll_, 2) : 0;
+        }
+    }
+
+    // Whether take() looks at positions, and not only at how many bits there are.
+    CPRIM_DEVICE bool needs_positions() const { return goal_ != CPRIM_GOAL_COUNT; }
+    CPRIM_DEVICE bool stops_at_a_match() const { return goal_ == CPRIM_GOAL_FIRST; }
+
+    // Stops every wave. The next kernel then starts afresh.
+    CPRIM_DEVICE void give_up() {
+        if (lane_number() == 0) {
+            raise_best(given_up);
+        }
+        until_poll_ = 0;
+    }
+
+    CPRIM_DEVICE void note_engine(uint32_t engine) const {
+        if (lane_number() == 0 && (load_fresh(&sweep_.counters->engines) & engine) == 0) {
+            atomicOr(&sweep_.counters->engines, engine);
+            fence();
+        }
+    }
+
+    // By every thread of the grid. The last block clears the counters, and writes the result.
+    CPRIM_DEVICE void finish(uint32_t engine) const {
+        cprim_counters &counters = *sweep_.counters;
+        if (goal_ == CPRIM_GOAL_COUNT && wave_any(matches_ != 0)) {
+            if (const unsigned long long sum = wave_sum(matches_); lane_number() == 0) {
+                atomicAdd(&counters.matches, sum);
+                fence();
+            }
+        }
+        if (!ends_grid(counters)) {
+            return;
+        }
+        const uint64_t best = load_fresh(&counters.best);
+        const uint64_t matches = load_fresh(&counters.matches);
+        engine |=
+            load_fresh(&counters.engines) | (sweep_.is_fallback ? sweep_.outcome->engines : 0);
+        counters = {};
+        *sweep_.outcome = {best == given_up ? 1U : 0U, engine};
+        if (best != given_up && sweep_.result.data != nullptr) {
+            store_position(sweep_.result, 0,
+                           goal_ == CPRIM_GOAL_COUNT  ? matches
+                           : best == 0                ? sweep_.not_found
+                           : goal_ == CPRIM_GOAL_LAST ? best - 1
+                                                      : sweep_.input.count - best);
+        }
+    }
+
+private:
+    static constexpr uint64_t given_up = ~uint64_t{0};
+    static constexpr uint32_t poll_interval = 8;
+
+    CPRIM_DEVICE uint64_t score(uint64_t position) const {
+        return goal_ == CPRIM_GOAL_LAST ? position + 1 : sweep_.input.count - position;
+    }
+
+    static CPRIM_DEVICE void fence() {
+        if (gridDim.x > 1) {
+            __threadfence();
+        }
+    }
+
+    CPRIM_DEVICE void raise_best(unsigned long long value) const {
+        atomicMax(best_, value);
+        fence();
+    }
+
+    CPRIM_DEVICE void set_bits(uint64_t word, uint32_t bits) const {
+        if (bits != 0) {
+            atomicOr(&sweep_.bitmap.words[word], bits);
+            sweep_.bitmap.used_pages[word / (CPRIM_PAGE_STARTS / 32)] = 1;
+        }
+    }
+
+    const cprim_sweep &sweep_;
+    unsigned long long *best_;
+    uint64_t attainable_ = 0;
+    uint64_t matches_ = 0;                        // this lane's
+    uint32_t until_poll_ = poll_interval / 2 + 2; // calls of wants_more(); 0 once it has said no
+    cprim_goal goal_;
+};
+
+} // namespace cprim::search

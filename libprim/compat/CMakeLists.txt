@@ -1,0 +1,1 @@
+cprim_add_sources(cprim_objects predicate_v1.c)

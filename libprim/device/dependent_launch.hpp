@@ -1,0 +1,47 @@
+// A kernel that follows another may be launched while that one ends, which saves about 1.5 µs. Only
+// NVIDIA can do so, from Hopper on; elsewhere these are a plain launch, and nothing.
+#pragma once
+
+#include "device/launch.hpp"
+
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 12
+#define CPRIM_HAS_DEPENDENT_LAUNCH
+#endif
+
+namespace cprim {
+
+// Every thread of such a kernel calls this before it touches memory or returns.
+CPRIM_DEVICE void await_previous_kernel() {
+#if defined(CPRIM_HAS_DEPENDENT_LAUNCH) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+template <class... Parameters>
+hipError_t launch_dependent(void (*kernel)(Parameters...), const LaunchShape &shape,
+                            detail::Same<Parameters>... arguments) {
+#ifdef CPRIM_HAS_DEPENDENT_LAUNCH
+    const cudaStream_t stream = shape.stream != nullptr ? shape.stream : cudaStreamLegacy;
+    cudaFuncAttributes compiled{};
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    if (const cudaError_t error = cudaFuncGetAttributes(&compiled, kernel); error != cudaSuccess) {
+        return error;
+    }
+    if (const cudaError_t error = cudaStreamIsCapturing(stream, &capture); error != cudaSuccess) {
+        return error;
+    }
+    // A new card may run code that was built for an old one, and so does not wait. A graph would
+    // get edges of a kind that the application's cudaGraphGetEdges may refuse to list.
+    if (compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone) {
+        cudaLaunchAttribute early{};
+        early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        early.val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config{shape.grid, shape.block, shape.shared_bytes,
+                                        stream,     &early,      1};
+        return cudaLaunchKernelEx(&config, kernel, arguments...);
+    }
+#endif
+    return launch(kernel, shape, arguments...);
+}
+
+} // namespace cprim

@@ -1,0 +1,55 @@
+// Scalars of any type as unsigned words, so that kernels are instantiated by width alone.
+#pragma once
+
+#include "runtime/view.h"
+
+#include <cprim/detail/wave.hpp>
+
+namespace cprim {
+
+CPRIM_DEVICE uint64_t load_scalar(const unsigned char *address, uint32_t bytes) {
+    return bytes == 1   ? detail::load<uint8_t>(address)
+           : bytes == 2 ? detail::load<uint16_t>(address)
+           : bytes == 4 ? detail::load<uint32_t>(address)
+                        : detail::load<uint64_t>(address);
+}
+
+// A GPU has no instruction for division, and most items' sizes are powers of two.
+CPRIM_DEVICE uint64_t divide(uint64_t amount, uint32_t part) {
+    return (part & (part - 1)) == 0 ? amount >> detail::lowest_bit(part) : amount / part;
+}
+
+template <class Word>
+CPRIM_DEVICE Word magnitude_of(Word bits, const cprim_number_format &format) {
+    return static_cast<Word>(bits & ~static_cast<Word>(format.sign));
+}
+
+template <class Word>
+CPRIM_DEVICE bool is_nan(Word bits, const cprim_number_format &format) {
+    return format.infinity != 0 && magnitude_of(bits, format) > static_cast<Word>(format.infinity);
+}
+
+// An ASCII letter in lower case; any other byte as it is.
+template <class Word>
+CPRIM_DEVICE Word fold_letter(Word byte) {
+    return static_cast<Word>(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
+}
+
+// The same for each byte of a word.
+CPRIM_DEVICE uint32_t fold_letters(uint32_t word) {
+    constexpr uint32_t each = 0x01010101;
+    const uint32_t ascii = word & 0x7f * each;
+    const uint32_t capitals =
+        (ascii + (0x80 - 'A') * each) & ~(ascii + (0x7f - 'Z') * each) & ~word;
+    return word | (capitals & 0x80 * each) >> 2;
+}
+
+// Maps numbers to words whose unsigned order is theirs. Both zeros map to the same word, and NaNs
+// map outside the infinities, on the side of their sign.
+template <class Word>
+CPRIM_DEVICE Word order_key(Word bits, const cprim_number_format &format) {
+    const auto sign = static_cast<Word>(format.sign);
+    return static_cast<Word>(format.infinity != 0 && (bits & sign) != 0 ? 0 - bits : bits ^ sign);
+}
+
+} // namespace cprim

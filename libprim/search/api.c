@@ -1,0 +1,120 @@
+/* The public calls that search for a key: each checks its arguments, and hands a request to plan.c
+ * or stream.c. */
+#include "runtime/predicate.h"
+#include "search/stream.h"
+
+static cprim_status check_comparison(const cprim_call *call, const cprim_view *input,
+                                     const cprim_view *key, cprim_comparison *comparison) {
+    if (call->options.predicate != NULL) {
+        return cprim_check_predicate(call, input, "input", key, "key");
+    }
+    CPRIM_TRY(cprim_check_comparable(input, "input", key, "key"));
+    return cprim_describe_comparison(&call->options, input->type, comparison);
+}
+
+/* `positions` is NULL for the calls that have none. */
+static cprim_status run(const char *function, cprim_queue *queue, cprim_search_request request,
+                        const cprim_out *positions, const cprim_options *options) {
+    const bool counts = request.goal == CPRIM_GOAL_COUNT;
+    const size_t n = request.input.count;
+    cprim_call call;
+    CPRIM_TRY(cprim_call_init(&call, function, queue, options,
+                              CPRIM_TAKES_COMPARISON | CPRIM_TAKES_PREDICATE |
+                                  (counts ? CPRIM_NON_OVERLAPPING : CPRIM_MINUS_ONE)));
+    CPRIM_TRY(cprim_call_streamable_input(&call, &request.input));
+    CPRIM_TRY(cprim_call_input(&call, "key", &request.key));
+    CPRIM_TRY(check_comparison(&call, &request.input, &request.key, &request.how));
+    if (counts && request.key.count == 0) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "key.count is 0, which would match everywhere; pass at least one item");
+    }
+    if (positions != NULL && cprim_is_wanted(positions)) {
+        request.positions = *positions;
+        CPRIM_TRY(cprim_check_position_type(positions, "positions", n));
+        const size_t most = request.key.count <= n ? n - request.key.count + 1 : 0;
+        request.positions.count = positions->count < most ? positions->count : most;
+        CPRIM_TRY(cprim_check_out(positions, "positions", positions->count));
+        CPRIM_TRY(cprim_call_output(&call, "positions", &request.positions, request.positions.count,
+                                    CPRIM_WRITES_SOME));
+    }
+    if (positions == NULL || cprim_is_wanted(&request.result)) {
+        CPRIM_TRY(
+            cprim_call_positions(&call, counts ? "total" : "position", &request.result, 1, n));
+    }
+    call.wants_zeroed = true;
+    if (call.ordinary != NULL) {
+        return cprim_run_streamed(&call, &request);
+    }
+    call.scratch_bytes = cprim_search_scratch_bytes(&call, &request);
+    return cprim_call_run(&call, cprim_enqueue_search, &request);
+}
+
+static cprim_search_request request_for(cprim_goal goal, cprim_view input, cprim_view key,
+                                        cprim_out result) {
+    return (cprim_search_request){.goal = goal, .input = input, .key = key, .result = result};
+}
+
+cprim_status cprim_search(cprim_queue *queue, cprim_view input, cprim_view key, cprim_out position,
+                          const cprim_options *options) {
+    return run(__func__, queue, request_for(CPRIM_GOAL_FIRST, input, key, position), NULL, options);
+}
+
+cprim_status cprim_find_end(cprim_queue *queue, cprim_view input, cprim_view key,
+                            cprim_out position, const cprim_options *options) {
+    return run(__func__, queue, request_for(CPRIM_GOAL_LAST, input, key, position), NULL, options);
+}
+
+cprim_status cprim_count(cprim_queue *queue, cprim_view input, cprim_view key, cprim_out total,
+                         const cprim_options *options) {
+    return run(__func__, queue, request_for(CPRIM_GOAL_COUNT, input, key, total), NULL, options);
+}
+
+cprim_status cprim_find_all(cprim_queue *queue, cprim_view input, cprim_view key,
+                            cprim_out positions, cprim_out total, const cprim_options *options) {
+    return run(__func__, queue, request_for(CPRIM_GOAL_COUNT, input, key, total), &positions,
+               options);
+}
+
+typedef struct row_names {
+    const char *items, *begins, *ends;
+} row_names;
+
+static cprim_status take_rows(cprim_call *call, cprim_rows *rows, row_names names) {
+    CPRIM_TRY(cprim_call_input(call, names.items, &rows->items));
+    CPRIM_TRY(cprim_call_input(call, names.begins, &rows->begins));
+    CPRIM_TRY(cprim_call_input(call, names.ends, &rows->ends));
+    CPRIM_TRY(cprim_check_count_type(rows->begins.type, names.begins));
+    CPRIM_TRY(cprim_check_count_type(rows->ends.type, names.ends));
+    if (rows->begins.count != rows->ends.count) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "%s.count is %zu but %s.count is %zu; pass one of each for every row",
+                          names.begins, rows->begins.count, names.ends, rows->ends.count);
+    }
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows keys,
+                               cprim_out positions, const cprim_options *options) {
+    cprim_call call;
+    cprim_rows_request request = {.input = input, .keys = keys, .positions = positions};
+    const size_t count = input.begins.count;
+    CPRIM_TRY(
+        cprim_call_init(&call, __func__, queue, options, CPRIM_TAKES_COMPARISON | CPRIM_MINUS_ONE));
+    CPRIM_TRY(
+        take_rows(&call, &request.input, (row_names){"input.items", "input.begins", "input.ends"}));
+    CPRIM_TRY(
+        take_rows(&call, &request.keys, (row_names){"keys.items", "keys.begins", "keys.ends"}));
+    CPRIM_TRY(cprim_check_comparable(&input.items, "input.items", &keys.items, "keys.items"));
+    CPRIM_TRY(cprim_describe_comparison(&call.options, input.items.type, &request.how));
+    if (keys.begins.count != 1 && keys.begins.count != count) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "keys has %zu rows and input %zu; pass one key, or one for each row",
+                          keys.begins.count, count);
+    }
+    CPRIM_TRY(
+        cprim_call_positions(&call, "positions", &request.positions, count, input.items.count));
+    request.positions.count = count;
+    call.scratch_bytes = cprim_rows_scratch_bytes(&call, &request);
+    call.wants_zeroed = true;
+    return cprim_call_run(&call, cprim_enqueue_rows, &request);
+}

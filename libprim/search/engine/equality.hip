@@ -1,0 +1,88 @@
+// The kernel for equality. In each segment a wave starts with the fastest engine, and one that runs
+// out of credit hands the rest of the segment to the next:
+//
+//     scan  ->  short key, periodic or fingerprint, as the key allows  ->  Two-Way
+//
+// Each start is settled by exactly one of them, so waves need not agree on an engine.
+#include "search/engine/fingerprint.hpp"
+#include "search/engine/periodic.hpp"
+#include "search/engine/scan.hpp"
+#include "search/engine/two_way.hpp"
+
+namespace cprim::search {
+namespace {
+
+constexpr uint32_t unknown = ~0U;
+
+// `period` is the key's short period, 0 if it has none, or `unknown` until this first runs.
+template <unsigned Step>
+CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint32_t &period) {
+    if (search.key.length <= short_key_bytes<Step>) {
+        search.sink.note_engine(CPRIM_ENGINE_SHORT_KEY);
+        search_short_key(search, starts);
+        return;
+    }
+    if (period == unknown) {
+        period = search.key.short_period(search.how.item_bytes, longest_period<Step>);
+        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
+        if (period == 0) {
+            prepare_fingerprint<Step>(search.key);
+        }
+    }
+    if (period != 0) {
+        search_periodic(search, starts, period);
+    } else if (starts.begin = search_fingerprints(search, starts); starts.begin < starts.end) {
+        search.sink.note_engine(CPRIM_ENGINE_TWO_WAY);
+        search_two_way(search, starts);
+    }
+}
+
+template <unsigned Step>
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+    equality(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    if (!is_needed(job)) {
+        return;
+    }
+    CPRIM_SHARED(KeyStorage[block_waves], storage);
+    const cprim_comparison &how = job.how;
+    Sink sink(job.sweep, goal_of(job));
+    Search<Step> search{how,
+                        {job.sweep.input, how},
+                        {{job.sweep.key, how}, storage[threadIdx.x / wave_size()], 0, 0},
+                        sink};
+    Scan<Step> scan(search);
+    uint32_t period = unknown;
+    uint32_t failures = 0; // segments in a row that the scan has not finished
+    Range starts{};
+    Range key{};
+    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
+        if (key.begin * how.item_bytes != search.key.begin ||
+            key.size() * how.item_bytes != search.key.length) {
+            search.key.assign(key.begin * how.item_bytes, key.size() * how.item_bytes);
+            scan.reset();
+            period = unknown;
+            failures = 0;
+        }
+        starts = {starts.begin * how.item_bytes, (starts.end - 1) * how.item_bytes + 1};
+        // A scan that keeps failing is tried less and less often.
+        if (failures % 4 == 0 || failures == 1) {
+            starts.begin = scan.search(starts);
+        }
+        failures = starts.begin < starts.end ? failures + 1 : 0;
+        if (failures != 0 && sink.wants_more()) {
+            search_steadily(search, starts, period);
+        }
+    }
+    sink.finish(CPRIM_ENGINE_SCAN);
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_launch_equality(const cprim_search_job *job, hipStream_t stream) {
+    using namespace cprim::search;
+    return with_step(job->how, [&](auto step) {
+        return launch_job(equality<decltype(step)::value>, *job, stream,
+                          job->sweep.is_fallback || job->rows.list != nullptr);
+    });
+}

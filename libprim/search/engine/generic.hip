@@ -1,0 +1,38 @@
+// The kernel for the built-in comparisons on any view. The engine is in
+// <cprim/detail/search/generic.hpp>, where users' predicates can reach it too.
+#include "device/comparator.hpp"
+#include "search/kernel.hpp"
+
+#include <cprim/detail/search/generic.hpp>
+
+namespace cprim::search {
+namespace {
+
+template <class Word>
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+    generic(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    await_previous_kernel();
+    Sink sink(job.sweep, goal_of(job));
+    GenericEngine<FieldComparator<Word>> engine(job.sweep, FieldComparator<Word>(job.how), sink,
+                                                job.how.accepted == CPRIM_EQUAL);
+    Range starts{};
+    Range key{};
+    Range last_key{};
+    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
+        if (key.begin != last_key.begin || key.end != last_key.end) {
+            engine.set_key(last_key = key);
+        }
+        engine.search(starts);
+    }
+    sink.finish(CPRIM_ENGINE_GENERIC);
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {
+    using namespace cprim::search;
+    return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
+        return launch_job(generic<decltype(word)>, *job, stream, job->rows.list != nullptr);
+    });
+}

@@ -1,0 +1,140 @@
+// The first pass over a batch of rows. It answers the short ones, and lists the rest for the
+// kernels that search segments.
+//
+// A wave takes a row for each lane, cuts them all into pieces of 32 starts, and deals the pieces
+// out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its piece
+// against the first 8 bytes of that row's key, and verifies what passes by itself. If that takes
+// more than a few steps, the row is listed after all, which keeps the work linear.
+#include "search/engine/scan.hpp"
+
+namespace cprim::search {
+namespace {
+
+constexpr uint32_t most_steps = 8;
+constexpr uint32_t no_match = ~1U;
+
+// In bytes.
+struct ShortRow {
+    uint64_t begin, key_begin;
+    uint32_t starts, key_length;
+    uint32_t head[2];
+    // Twice the first start that matches; or one more than twice a start that a lane gave up on.
+    uint32_t outcome;
+};
+
+template <unsigned Step>
+CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t first) {
+    const InputBytes input(job.sweep.input, job.how);
+    const KeyBytes key(job.sweep.key, job.how);
+    uint32_t mask = Window(row.head[0], row.head[1], row.key_length)
+                        .find_in<Step>(input.read<lane_words + 2, Step>(row.begin + first)) &
+                    low_bits(row.starts - first);
+    if (job.how.item_bytes != Step && mask != 0) {
+        mask &= multiples(job.how.item_bytes, first);
+    }
+    for (uint32_t steps = 0, agreed = window_bytes; mask != 0; ++steps) {
+        const uint32_t start = first + lowest_bit(mask);
+        if (agreed >= row.key_length || steps == most_steps) {
+            atomicMin(&row.outcome, 2 * start + (agreed >= row.key_length ? 0 : 1));
+            return;
+        }
+        const bool fails =
+            (differences(input, row.begin + start + agreed, key, row.key_begin + agreed) &
+             low_bits(row.key_length - agreed)) != 0;
+        agreed = fails ? window_bytes : agreed + lane_bytes;
+        mask &= fails ? mask - 1 : mask;
+    }
+}
+
+// Each lane has a row with that many pieces.
+template <unsigned Step>
+CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t pieces) {
+    const uint32_t end = wave_running_sum(pieces);
+    const uint32_t total = shuffle_word(end, wave_size() - 1);
+    for (uint32_t piece = lane_number(); piece - lane_number() < total; piece += wave_size()) {
+        uint32_t owner = 0;
+        for (uint32_t half = wave_size() / 2; half > 0; half /= 2) {
+            owner += shuffle_word(end, owner + half - 1) <= piece ? half : 0;
+        }
+        const uint32_t before = shuffle_word(end - pieces, owner);
+        if (piece < total) {
+            search_piece<Step>(job, rows[owner], (piece - before) * lane_bytes);
+        }
+    }
+}
+
+// By a whole wave. One atomic gives the rows their places in the list, and their segments numbers
+// in the same order.
+CPRIM_DEVICE void list_rows(const cprim_search_job &job, uint64_t row, uint64_t segments) {
+    const unsigned long long own = segments != 0 ? segments << CPRIM_ROW_BITS | 1 : 0;
+    const unsigned long long running = wave_running_sum(own);
+    const unsigned long long earlier =
+        lane_number() == wave_size() - 1 ? atomicAdd(&job.counters->listed_rows, running) : 0;
+    const uint64_t before = wave_shuffle(earlier, wave_size() - 1) + running - own;
+    if (segments != 0) {
+        job.rows.list[before & row_mask] = {0, (before & ~row_mask) | row};
+    }
+}
+
+// Only packed equality has rows that count as short.
+template <unsigned Step>
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SHORT_ROW_BLOCKS_PER_UNIT)
+    short_rows(const CPRIM_GRID_CONSTANT cprim_search_job job, uint32_t short_bytes) {
+    if (searches_all_items(job)) {
+        return;
+    }
+    CPRIM_SHARED(ShortRow[CPRIM_SWEEP_THREADS], storage);
+    ShortRow &mine = storage[threadIdx.x];
+    const cprim_row_batch &rows = job.rows;
+    const uint32_t item_bytes = job.how.item_bytes;
+    const uint64_t wave_rows = smaller(rows.count / wave_count() + 1, wave_size());
+    for (uint64_t first = wave_number() * wave_rows; first < rows.count;
+         first += wave_count() * wave_rows) {
+        const uint64_t number = first + lane_number();
+        const bool has_row = lane_number() < wave_rows && number < rows.count;
+        const Range row = has_row ? row_of(rows.input, rows.first + number) : Range{};
+        const Range key = has_row ? key_of_row(rows, rows.first + number) : Range{};
+        const Range starts = starts_in(row, key);
+        const bool is_short = starts.size() != 0 && row.size() * item_bytes <= short_bytes;
+        mine.outcome = no_match;
+        if (is_short) {
+            const auto head =
+                KeyBytes(job.sweep.key, job.how).read<2, Step>(key.begin * item_bytes);
+            mine = {row.begin * item_bytes,
+                    key.begin * item_bytes,
+                    static_cast<uint32_t>(starts.size() - 1) * item_bytes + 1,
+                    static_cast<uint32_t>(key.size()) * item_bytes,
+                    {head.word[0], head.word[1]},
+                    no_match};
+        }
+        wave_sync();
+        search_pieces<Step>(job, &mine - lane_number(),
+                            is_short ? (mine.starts + lane_bytes - 1) / lane_bytes : 0);
+        wave_sync();
+        const bool is_listed = is_short ? mine.outcome % 2 != 0 : starts.size() != 0;
+        if (wave_any(is_listed)) {
+            list_rows(job, number,
+                      is_listed
+                          ? (starts.size() - 1) / row_segment_starts(job.sweep, starts, key) + 1
+                          : 0);
+        }
+        if (has_row && !is_listed) {
+            store_row_answer(job, rows.first + number, row, key,
+                             mine.outcome == no_match
+                                 ? row.end
+                                 : row.begin + divide(mine.outcome / 2, item_bytes));
+        }
+    }
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_launch_short_rows(const cprim_search_job *job, uint32_t short_bytes,
+                                   hipStream_t stream) {
+    using namespace cprim::search;
+    return with_step(job->how, [&](auto step) {
+        return cprim::launch(short_rows<decltype(step)::value>,
+                             {job->sweep.blocks, job->sweep.threads, stream}, *job, short_bytes);
+    });
+}

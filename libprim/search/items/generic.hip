@@ -1,0 +1,73 @@
+// The classifier for any view, type and comparison. Outside equality, it tries each item against
+// each member of the set.
+#include "search/items/sweep.hpp"
+#include "search/pattern/set.hpp"
+
+namespace cprim::search {
+namespace {
+
+template <class Word>
+class GenericClassifier {
+    using Comparator = FieldComparator<Word>;
+
+public:
+    static constexpr unsigned items = CPRIM_LANE_ITEMS;
+    static constexpr bool finds_runs = true;
+    using Storage = NoStorage;
+
+    // Holding two tiles' items and their addresses would take too many registers.
+    struct Fetched {};
+
+    CPRIM_DEVICE GenericClassifier(const cprim_item_job &job, Storage & /*none*/)
+        : job_(job), comparator_(job.how) {}
+
+    static CPRIM_DEVICE Fetched fetch(uint64_t /*place*/) { return {}; }
+    static CPRIM_DEVICE Fetched fetch_at_edge(uint64_t /*place*/) { return {}; }
+
+    CPRIM_DEVICE uint32_t passing(Fetched /*nothing*/, Places places) const {
+        const auto address_of = [&](unsigned i) {
+            return item_address(job_.sweep.input,
+                                smaller(places.first + i, job_.sweep.input.count - 1));
+        };
+        uint32_t passed = 0;
+        if (job_.adjacent || job_.slots != nullptr) {
+            CPRIM_NO_UNROLL
+            for (unsigned i = 0; i < items; ++i) {
+                const bool passes = job_.adjacent
+                                        ? (relation(address_of(i), address_of(i + 1), job_.how) &
+                                           job_.how.accepted) != 0
+                                        : Set(job_).contains(address_of(i));
+                passed |= passes ? 1U << i : 0;
+            }
+            return passed;
+        }
+        typename Comparator::Item mine[items];
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < items; ++i) {
+            mine[i] = Comparator::read(address_of(i));
+        }
+        CPRIM_NO_UNROLL
+        for (uint64_t j = 0; j < job_.sweep.key.count && passed != low_bits(items); ++j) {
+            const auto condition = comparator_.condition(item_address(job_.sweep.key, j));
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < items; ++i) {
+                passed |= comparator_.holds(condition, mine[i]) ? 1U << i : 0;
+            }
+        }
+        return passed;
+    }
+
+private:
+    const cprim_item_job &job_;
+    const Comparator comparator_;
+};
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_sweep_generic(const cprim_item_job *job, hipStream_t stream) {
+    using namespace cprim::search;
+    return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
+        return launch_sweep<GenericClassifier<decltype(word)>>(job, stream);
+    });
+}

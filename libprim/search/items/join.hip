@@ -1,0 +1,63 @@
+// Finds the runs that span a sweep's segments, from the runs at each segment's ends. One block does
+// it. If there is none yet, it gives up, and so the next sweep runs.
+#include "search/items/job.h"
+#include "search/kernel.hpp"
+
+namespace cprim::search {
+namespace {
+
+__global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
+    join(const CPRIM_GRID_CONSTANT cprim_item_job job) {
+    await_previous_kernel();
+    const cprim_sweep &sweep = job.sweep;
+    if (sweep.is_fallback && sweep.outcome->gave_up == 0) {
+        return;
+    }
+    const auto segments = static_cast<uint32_t>((sweep.starts - 1) / sweep.segment_starts + 1);
+    const uint32_t share = (segments + blockDim.x - 1) / blockDim.x;
+    const uint32_t begin = smaller(threadIdx.x * share, segments);
+    const uint32_t end = smaller(begin + share, segments);
+    const bool was_found = load_fresh(&sweep.counters->best) != 0;
+
+    // The latest failure up to each thread's share.
+    CPRIM_SHARED(uint64_t[CPRIM_ITEM_THREADS], tail_starts);
+    uint64_t tail_start = sweep.is_fallback ? job.state->tail_start : 0;
+    uint64_t latest = tail_start;
+    for (uint32_t i = begin; i < end; ++i) {
+        latest = larger(latest, job.ends[i].tail_start);
+    }
+    for (uint32_t distance = 1;; distance *= 2) {
+        tail_starts[threadIdx.x] = latest;
+        __syncthreads();
+        if (distance >= blockDim.x) {
+            break;
+        }
+        if (threadIdx.x >= distance) {
+            latest = larger(latest, tail_starts[threadIdx.x - distance]);
+        }
+        __syncthreads();
+    }
+    if (threadIdx.x == blockDim.x - 1) {
+        job.state->tail_start = latest;
+    }
+
+    tail_start = threadIdx.x > 0 ? tail_starts[threadIdx.x - 1] : tail_start;
+    uint32_t i = begin;
+    for (; i < end && job.ends[i].head_end < tail_start + job.run; ++i) {
+        tail_start = larger(tail_start, job.ends[i].tail_start);
+    }
+    Sink sink(sweep, CPRIM_GOAL_FIRST);
+    sink.take(tail_start - job.skew, i < end ? 1 : 0);
+    if (__syncthreads_or(was_found || i < end) == 0 && threadIdx.x < wave_size() &&
+        job.origin + sweep.starts < job.skew + job.tested) {
+        sink.give_up();
+    }
+    sink.finish(0);
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_join_segments(const cprim_item_job *job, hipStream_t stream) {
+    return cprim::launch_dependent(cprim::search::join, {1, CPRIM_ITEM_THREADS, stream}, *job);
+}

@@ -1,0 +1,130 @@
+// What the search kernels share: how they are launched, and how a wave finds its next piece of
+// work.
+#pragma once
+
+#include "device/dependent_launch.hpp"
+#include "search/job.h"
+
+#include <cprim/detail/search/sink.hpp>
+#include <type_traits>
+
+namespace cprim::search {
+
+constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
+
+constexpr uint64_t nowhere = ~uint64_t{0};
+constexpr uint64_t row_mask = (1U << CPRIM_ROW_BITS) - 1;
+
+using JobKernel = void(cprim_search_job);
+
+// A kernel that can come after another must begin with await_previous_kernel(), or is_needed().
+inline hipError_t launch_job(JobKernel *kernel, const cprim_search_job &job, hipStream_t stream,
+                             bool comes_after) {
+    const LaunchShape shape{job.sweep.blocks, job.sweep.threads, stream};
+    return comes_after ? launch_dependent(kernel, shape, job) : launch(kernel, shape, job);
+}
+
+CPRIM_DEVICE bool is_needed(const cprim_search_job &job) {
+    await_previous_kernel();
+    return !job.sweep.is_fallback || job.state->outcome.gave_up != 0;
+}
+
+// The engines for equality try a start at every `Step` bytes. Calls `body` with that constant.
+template <class Body>
+hipError_t with_step(const cprim_comparison &how, Body body) {
+    return how.scalar_bytes == 1   ? body(std::integral_constant<unsigned, 1>{})
+           : how.scalar_bytes == 2 ? body(std::integral_constant<unsigned, 2>{})
+                                   : body(std::integral_constant<unsigned, 4>{});
+}
+
+CPRIM_DEVICE Range row_of(const cprim_rows &rows, uint64_t row) {
+    const auto bound = [&](const cprim_view &bounds) {
+        return load_count(item_address(bounds, row), bounds.type);
+    };
+    const uint64_t end = smaller(bound(rows.ends), rows.items.count);
+    return {smaller(bound(rows.begins), end), end};
+}
+
+CPRIM_DEVICE Range key_of_row(const cprim_row_batch &rows, uint64_t row) {
+    return row_of(rows.keys, rows.keys.begins.count == 1 ? 0 : row);
+}
+
+// An empty key needs no search.
+CPRIM_DEVICE Range starts_in(const Range &row, const Range &key) {
+    return {row.begin,
+            key.size() == 0 || key.size() > row.size() ? row.begin : row.end - key.size() + 1};
+}
+
+// `match` is a position among the items, or the row's end if there is none.
+CPRIM_DEVICE void store_row_answer(const cprim_search_job &job, uint64_t number, const Range &row,
+                                   const Range &key, uint64_t match) {
+    const bool gives_all_ones = match == row.end && job.sweep.not_found == nowhere;
+    store_position(job.rows.positions, number,
+                   key.size() == 0  ? 0
+                   : gives_all_ones ? job.sweep.not_found
+                                    : match - row.begin);
+}
+
+// The cap keeps a batch's count of segments within its bits.
+CPRIM_DEVICE uint64_t row_segment_starts(const cprim_sweep &sweep, const Range &starts,
+                                         const Range &key) {
+    return larger(larger(sweep.segment_starts, key.size()), (starts.size() >> 15) + 1);
+}
+
+CPRIM_DEVICE bool searches_all_items(const cprim_search_job &job) {
+    return job.rows.keys.begins.count == 1 && job.state->rows_overlap != 0;
+}
+
+CPRIM_DEVICE cprim_goal goal_of(const cprim_search_job &job) {
+    return job.rows.list != nullptr && searches_all_items(job) ? CPRIM_GOAL_BITMAP : job.sweep.goal;
+}
+
+// The last of `count` listed rows that begins at or before that segment. Each round divides the
+// rows among the lanes.
+CPRIM_DEVICE cprim_listed_row &find_listed_row(cprim_listed_row *list, uint32_t count,
+                                               uint64_t segment) {
+    while (count > 1) {
+        const uint32_t share = (count + wave_size() - 1) / wave_size();
+        const uint32_t mine = lane_number() * share;
+        const LaneMask begun =
+            wave_ballot(mine < count && list[mine].place >> CPRIM_ROW_BITS <= segment);
+        const uint32_t passed = (count_bits(begun) - 1) * share;
+        list += passed;
+        count = smaller(count - passed, share);
+    }
+    return *list;
+}
+
+// Gives the starts and the key of that segment, and opens the sink for it. False if no later one is
+// wanted either.
+CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t number,
+                               Range &starts, Range &key) {
+    const cprim_row_batch &rows = job.rows;
+    if (rows.list == nullptr) {
+        key = {0, job.sweep.key.count};
+        return sink.open_segment(number, starts);
+    }
+    if (searches_all_items(job)) {
+        key = key_of_row(rows, 0);
+        starts = starts_in({0, rows.first == 0 ? rows.input.items.count : 0}, key);
+    } else {
+        const uint64_t listed = job.counters->listed_rows;
+        if (number >= listed >> CPRIM_ROW_BITS) {
+            return false;
+        }
+        cprim_listed_row &entry =
+            find_listed_row(rows.list, static_cast<uint32_t>(listed & row_mask), number);
+        const uint64_t row = rows.first + (entry.place & row_mask);
+        key = key_of_row(rows, row);
+        starts = starts_in(row_of(rows.input, row), key);
+        number -= entry.place >> CPRIM_ROW_BITS;
+        sink.redirect(&entry.best);
+    }
+    const uint64_t length = row_segment_starts(job.sweep, starts, key);
+    starts.begin += number * length;
+    starts.end = smaller(starts.begin + length, starts.end);
+    sink.open(starts);
+    return starts.begin < starts.end;
+}
+
+} // namespace cprim::search

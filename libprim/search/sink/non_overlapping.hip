@@ -1,0 +1,185 @@
+// Takes matches greedily from the left, each at least `gap` after the one before. Every choice
+// depends on all the earlier ones, yet this runs in parallel and in linear work.
+//
+// The starts are cut into segments. All that a segment needs to know of the past is its entry: the
+// first match that it may take, if that is among its first `gap` starts, or else `gap`. So each
+// segment is walked from each entry that it has, which gives a leg: the next segment's entry, and
+// the matches on the way. A walk takes at most one match in `gap`, so all walks together take a
+// step for each start, and none where every start matches. Legs are joined in a tree, and a few of
+// those lead to any segment's true entry.
+#include "search/sink/bitmap.hpp"
+
+namespace cprim::search {
+namespace {
+
+constexpr unsigned threads = 256;
+constexpr uint64_t fan_out = CPRIM_GREEDY_FAN_OUT;
+
+struct Course {
+    cprim_ranked_bitmap bitmap;
+    cprim_greedy greedy;
+
+    CPRIM_DEVICE uint64_t entries() const { return greedy.gap + 1; }
+
+    // The last segment also takes the starts that are left over.
+    CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
+        return segment < greedy.segments ? segment * greedy.gap * CPRIM_GREEDY_SEGMENT_GAPS
+                                         : bitmap.starts;
+    }
+
+    CPRIM_DEVICE bool has_entry(uint64_t segment, uint64_t entry) const {
+        const uint64_t start = begin_of(segment) + entry;
+        return entry == greedy.gap || (bitmap.bits.words[start / 32] >> start % 32 & 1) != 0;
+    }
+
+    // For a walk that may take the match at `from`, or later ones.
+    CPRIM_DEVICE uint64_t entry_of(uint64_t segment, uint64_t from) const {
+        const uint64_t begin = begin_of(segment);
+        return next_match(bitmap, larger(from, begin), smaller(begin + greedy.gap, bitmap.starts)) -
+               begin;
+    }
+
+    // Adds the segment's matches to `matches`, and lists as many as there is room for. Returns
+    // where the last one ends, or 0. No word lies in two segments.
+    CPRIM_DEVICE uint64_t walk(uint64_t segment, uint64_t entry, uint64_t &matches,
+                               const cprim_listing &listing) const {
+        const uint64_t end = begin_of(segment + 1);
+        const uint32_t spread = greedy.gap < 32 ? 1U << greedy.gap : 0;
+        uint64_t resume = 0;
+        for (uint64_t at = next_match(bitmap, begin_of(segment) + entry, end); at < end;) {
+            const uint64_t page = at / CPRIM_PAGE_STARTS;
+            const uint64_t origin = at / 32 * 32;
+            uint32_t bits = bitmap.bits.words[at / 32] & ~0U << at % 32;
+            if (bitmap.bits.used_pages[page] == CPRIM_FULL_PAGE &&
+                matches >= listing.positions.count) {
+                const uint64_t full_end = first_page_without(bitmap, CPRIM_PAGE_STARTS, page + 1,
+                                                             (end - 1) / CPRIM_PAGE_STARTS + 1);
+                const uint64_t count =
+                    (smaller(full_end * CPRIM_PAGE_STARTS, end) - at - 1) / greedy.gap + 1;
+                matches += count;
+                at = resume = at + count * greedy.gap;
+            } else if (bits != 0) {
+                uint32_t latest = 0;
+                for (; bits != 0; bits &= 0 - latest * spread, ++matches) {
+                    latest = bits & (0 - bits);
+                    if (matches < listing.positions.count) {
+                        store_position(listing.positions, matches,
+                                       listing.origin + origin + lowest_bit(latest));
+                    }
+                }
+                resume = origin + lowest_bit(latest) + greedy.gap;
+                at = larger(resume, origin + 32);
+            } else {
+                at = next_match(bitmap, origin + 32, end);
+            }
+        }
+        return resume;
+    }
+
+    // Goes on over nodes [first, end) of the level whose legs start at `legs`.
+    CPRIM_DEVICE cprim_leg follow(cprim_leg so_far, const cprim_leg *legs, uint64_t first,
+                                  uint64_t end) const {
+        for (uint64_t node = first; node < end; ++node) {
+            const cprim_leg leg = legs[node * entries() + so_far.exit];
+            so_far = {leg.exit, so_far.matches + leg.matches};
+        }
+        return so_far;
+    }
+
+    // From the input's start to the segment's, from the tree's top down.
+    CPRIM_DEVICE cprim_leg leg_to(uint64_t segment) const {
+        const cprim_leg *legs = greedy.legs;
+        uint64_t span = 1;
+        for (; span * fan_out <= segment; span *= fan_out) {
+            legs += nodes_of(span) * entries();
+        }
+        for (cprim_leg so_far{entry_of(0, 0), 0};;) {
+            const uint64_t node = segment / span;
+            so_far = follow(so_far, legs, node / fan_out * fan_out, node);
+            if (span == 1) {
+                return so_far;
+            }
+            span /= fan_out;
+            legs -= nodes_of(span) * entries();
+        }
+    }
+
+    // A node spans `span` segments. The last segment leads nowhere, and is in none.
+    __host__ CPRIM_DEVICE uint64_t nodes_of(uint64_t span) const {
+        return (greedy.segments - 1) / span;
+    }
+};
+
+CPRIM_DEVICE uint64_t first_task() {
+    return uint64_t{blockIdx.x} * threads + threadIdx.x;
+}
+
+// Makes one level of legs, at `legs`: the lowest by walking, and the others from the level below.
+__global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cprim_leg *legs) {
+    await_previous_kernel();
+    const uint64_t entries = course.entries();
+    for (uint64_t i = first_task(); i < course.nodes_of(span) * entries; i += gridDim.x * threads) {
+        const uint64_t node = i / entries;
+        cprim_leg leg{i % entries, 0};
+        if (!course.has_entry(node * span, leg.exit)) {
+            continue;
+        }
+        if (span > 1) {
+            const cprim_leg *const below = legs - course.nodes_of(span / fan_out) * entries;
+            legs[i] = course.follow(leg, below, node * fan_out, (node + 1) * fan_out);
+            continue;
+        }
+        const uint64_t resume = course.walk(node, leg.exit, leg.matches, {});
+        legs[i] = {course.entry_of(node + 1, resume), leg.matches};
+    }
+}
+
+// Walks the segments from `first` on, from their true entries.
+__global__ void __launch_bounds__(threads)
+    list(Course course, cprim_listing listing, uint64_t first, uint64_t *resume) {
+    await_previous_kernel();
+    for (uint64_t segment = first + first_task(); segment < course.greedy.segments;
+         segment += gridDim.x * threads) {
+        const bool is_last = segment == course.greedy.segments - 1;
+        const uint64_t end = course.begin_of(segment + 1);
+        if (!is_last && next_match(course.bitmap, course.begin_of(segment), end) == end) {
+            continue;
+        }
+        cprim_leg leg = course.leg_to(segment);
+        if (is_last || leg.matches < listing.positions.count) {
+            const uint64_t last_end = course.walk(segment, leg.exit, leg.matches, listing);
+            if (is_last) {
+                *resume = last_end;
+            }
+        }
+        if (is_last && listing.total.data != nullptr) {
+            store_position(listing.total, 0, leg.matches);
+        }
+    }
+}
+
+LaunchShape shape_for(uint64_t tasks, hipStream_t stream) {
+    return {grid_for((tasks + threads - 1) / threads), threads, stream};
+}
+
+} // namespace
+} // namespace cprim::search
+
+hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
+                               const cprim_listing *listing, uint64_t *resume, hipStream_t stream) {
+    using namespace cprim::search;
+    const Course course{*bitmap, *greedy};
+    cprim_leg *legs = greedy->legs;
+    for (uint64_t span = 1; course.nodes_of(span) > 0; span *= fan_out) {
+        const uint64_t count = course.nodes_of(span) * (greedy->gap + 1);
+        if (const hipError_t error =
+                cprim::launch_dependent(join, shape_for(count, stream), course, span, legs);
+            error != hipSuccess) {
+            return error;
+        }
+        legs += count;
+    }
+    const uint64_t first = listing->positions.count > 0 ? 0 : greedy->segments - 1;
+    return cprim::launch_dependent(list, shape_for(greedy->segments - first, stream), course,
+                                   *listing, first, resume);
+}

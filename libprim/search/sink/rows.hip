@@ -1,0 +1,87 @@
+// The first match of each row.
+//
+// As a rule, each row is searched by itself. But rows that share a key may overlap, and searching
+// each would then not be linear. So if they cover too much, all the items are searched once, into a
+// bitmap, and a row's answer is its first match that leaves room for the key.
+#include "search/sink/bitmap.hpp"
+
+namespace cprim::search {
+namespace {
+
+template <class Visit>
+CPRIM_DEVICE void for_each_below(uint64_t count, Visit visit) {
+    for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
+         i += gridDim.x * blockDim.x) {
+        visit(i);
+    }
+}
+
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
+    measure(const CPRIM_GRID_CONSTANT cprim_search_job job, uint64_t most_items) {
+    cprim_search_counters &counters = *job.counters;
+    unsigned long long covered = 0;
+    for_each_below(job.rows.positions.count, [&](uint64_t row) {
+        covered = smaller(covered + row_of(job.rows.input, row).size(), most_items + 1);
+    });
+    if (covered = wave_sum(covered); lane_number() == 0 && covered != 0) {
+        atomicAdd(&counters.covered_items, smaller(covered, most_items + 1));
+        __threadfence();
+    }
+    if (ends_grid(counters.sweep)) {
+        job.state->rows_overlap = load_fresh(&counters.covered_items) > most_items ? 1 : 0;
+        counters = {};
+    }
+}
+
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
+    clear(cprim_ranked_bitmap bitmap, const uint32_t *is_needed) {
+    await_previous_kernel();
+    for_each_below(*is_needed != 0 ? bitmap.bytes / sizeof(Chunk) : 0,
+                   [&](uint64_t i) { store(bitmap.bits.words + 4 * i, Chunk{}); });
+}
+
+// The positions may be in pinned memory, where the engines' atomics would not be reliable.
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
+    answer(const CPRIM_GRID_CONSTANT cprim_search_job job, cprim_ranked_bitmap bitmap) {
+    await_previous_kernel();
+    const cprim_row_batch &rows = job.rows;
+    const bool has_bitmap = searches_all_items(job);
+    for_each_below(has_bitmap ? rows.count : job.counters->listed_rows & row_mask, [&](uint64_t i) {
+        const uint64_t number = rows.first + (has_bitmap ? i : rows.list[i].place & row_mask);
+        const Range row = row_of(rows.input, number);
+        const Range key = key_of_row(rows, number);
+        const Range starts = starts_in(row, key);
+        const uint64_t match = has_bitmap ? next_match(bitmap, starts.begin, starts.end)
+                                          : rows.input.items.count - rows.list[i].best;
+        store_row_answer(job, number, row, key, match < starts.end ? match : row.end);
+    });
+    if (ends_grid(job.counters->sweep)) {
+        *job.counters = {};
+    }
+}
+
+LaunchShape shape_for(uint64_t tasks, const cprim_search_job &job, hipStream_t stream) {
+    const uint64_t blocks = tasks / CPRIM_SWEEP_THREADS + 1;
+    return {blocks < job.sweep.blocks ? static_cast<unsigned>(blocks) : job.sweep.blocks,
+            CPRIM_SWEEP_THREADS, stream};
+}
+
+} // namespace
+} // namespace cprim::search
+
+using namespace cprim::search;
+
+hipError_t cprim_launch_measure_rows(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
+                                     uint64_t most_items, hipStream_t stream) {
+    const hipError_t error = cprim::launch(
+        measure, shape_for(job->rows.positions.count, *job, stream), *job, most_items);
+    return error != hipSuccess
+               ? error
+               : cprim::launch_dependent(clear, shape_for(bitmap->bytes / 16, *job, stream),
+                                         *bitmap, &job->state->rows_overlap);
+}
+
+hipError_t cprim_launch_row_answers(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
+                                    hipStream_t stream) {
+    return cprim::launch_dependent(answer, shape_for(job->rows.count, *job, stream), *job, *bitmap);
+}

@@ -1,0 +1,69 @@
+/* The kernels that turn what a search has found into its outputs. */
+#ifndef CPRIM_SEARCH_SINK_SINK_H
+#define CPRIM_SEARCH_SINK_SINK_H
+
+#include "runtime/call.h"
+#include "search/job.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    CPRIM_PAGE_GROUP = 256,
+    CPRIM_FULL_PAGE = 2 /* in used_pages, once ranked */
+};
+
+/* A match bitmap, with prefix sums of its pages' matches. Those come in two parts, so that one
+ * kernel makes them: the sum before a page's group, and the sum within the group. */
+typedef struct cprim_ranked_bitmap {
+    cprim_bitmap bits;
+    uint64_t starts, pages;
+    size_t bytes; /* from bits.words on, which must be cleared */
+    uint64_t *group_sums;
+    uint32_t *page_sums;
+} cprim_ranked_bitmap;
+cprim_ranked_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts);
+
+/* Room for the first matches, and for how many there are. Either may have no data. */
+typedef struct cprim_listing {
+    cprim_out positions, total;
+    uint64_t origin; /* added to each position */
+} cprim_listing;
+
+/* Taking matches greedily from the left, each at least `gap` after the one before. */
+typedef struct cprim_leg {
+    uint64_t exit, matches;
+} cprim_leg;
+typedef struct cprim_greedy {
+    uint64_t gap, segments;
+    cprim_leg *legs;
+} cprim_greedy;
+cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t starts, uint64_t gap);
+
+/* Makes the prefix sums, unless `is_needed` points to a 0. */
+hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
+                             const uint32_t *is_needed, hipStream_t stream);
+hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_listing *listing,
+                             hipStream_t stream);
+/* Also writes where the last match ends, if there is one. */
+hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
+                               const cprim_listing *listing, uint64_t *resume, hipStream_t stream);
+
+/* For rows with one key. If they cover more than `most_items` between them, sets
+ * state->rows_overlap and clears the bitmap. */
+hipError_t cprim_launch_measure_rows(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
+                                     uint64_t most_items, hipStream_t stream);
+hipError_t cprim_launch_row_answers(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
+                                    hipStream_t stream);
+
+/* Writes an answer that needs no search. With `found`, writes that instead if it is below `count`.
+ */
+hipError_t cprim_launch_answer(const cprim_out *result, uint64_t answer, const uint64_t *found,
+                               uint64_t count, hipStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
