@@ -9,6 +9,14 @@
 
 #include <cprim/detail/view.hpp>
 
+// Keeps rare code out of line, where it takes no registers from the loops around it. On AMD a call
+// would copy the kernel's arguments to scratch memory.
+#ifdef __NVCC__
+#define CPRIM_RARE inline __device__ __noinline__
+#else
+#define CPRIM_RARE CPRIM_DEVICE
+#endif
+
 namespace cprim::detail {
 
 constexpr uint32_t vector_bytes = sizeof(Chunk);
@@ -29,16 +37,65 @@ struct Words {
         word[i] = static_cast<uint32_t>(bits);
         word[i + 1] = static_cast<uint32_t>(bits >> 32);
     }
+
+    // Shifts them in from the top, which keeps the array in registers where an index would not.
+    CPRIM_DEVICE void push_pair(uint64_t bits) {
+        CPRIM_UNROLL
+        for (unsigned i = 2; i < N; ++i) {
+            word[i - 2] = word[i];
+        }
+        set_pair(N - 2, bits);
+    }
 };
+
+CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &how,
+                                uint64_t offset) {
+    const uint64_t item = divide(offset, how.item_bytes);
+    return load_scalar(item_address(view, item) + (offset - item * how.item_bytes),
+                       how.scalar_bytes);
+}
+
+// Eight bytes, of which those outside the first `size` read as zeros.
+CPRIM_DEVICE uint64_t read_at_edge(const void *data, uint64_t size, uint64_t offset) {
+    const auto first = static_cast<uint32_t>(smaller(0 - offset, 8)) * (offset > size ? 1 : 0);
+    const auto end = static_cast<uint32_t>(offset + 8 < size + 8 ? smaller(size - offset, 8) : 0);
+    const uintptr_t address = reinterpret_cast<uintptr_t>(data) + offset;
+    Words<2> words{};
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < 8; ++i) {
+        if (i >= first && i < end) {
+            words.word[i / 4] |=
+                uint32_t{load<uint8_t>(reinterpret_cast<const void *>(address + i))} << i % 4 * 8;
+        }
+    }
+    return words.pair(0);
+}
+
+CPRIM_RARE uint64_t gather_packed(const void *data, uint64_t size, uint64_t offset) {
+    return read_at_edge(data, size, offset);
+}
+
+CPRIM_RARE uint64_t gather_scattered(const cprim_view &view, const cprim_comparison &how,
+                                     uint64_t offset) {
+    uint64_t bits = 0;
+    CPRIM_NO_UNROLL
+    for (unsigned i = 0; i < 8; i += how.scalar_bytes) {
+        bits |= offset + i < view.count * how.item_bytes ? scalar_at(view, how, offset + i) << 8 * i
+                                                         : 0;
+    }
+    return bits;
+}
 
 // Offsets are multiples of the scalar's size, and may have wrapped below 0. N is even.
 template <bool IsKey>
 class Bytes {
 public:
-    CPRIM_DEVICE Bytes(const cprim_view &view, const cprim_comparison &how)
-        : view_(view), how_(how) {}
+    // `packed_size` is the view's size if it is packed, or else 0.
+    CPRIM_DEVICE Bytes(const cprim_view &view, const cprim_comparison &how, uint64_t packed_size)
+        : view_(view), how_(how), packed_size_(packed_size) {}
 
     CPRIM_DEVICE uint64_t size() const { return view_.count * how_.item_bytes; }
+    CPRIM_DEVICE uint64_t packed_size() const { return packed_size_; }
 
     // How far past a multiple of `alignment` that offset lies in memory.
     CPRIM_DEVICE uint32_t skew_at(uint64_t offset, uint32_t alignment) const {
@@ -47,7 +104,7 @@ public:
 
     // Whether these bytes are all in the view, side by side.
     CPRIM_DEVICE bool has_packed(uint64_t offset, uint32_t bytes) const {
-        return offset < larger(is_packed() ? size() + 1 : 0, bytes) - bytes;
+        return static_cast<int64_t>(offset | (packed_size_ - bytes - offset)) >= 0;
     }
 
     // Not yet canonical. has_packed() holds, and the offset lies on a vector.
@@ -103,11 +160,9 @@ public:
         Words<N> words{};
         CPRIM_NO_UNROLL
         for (unsigned done = 0; offset + 4 * N < size() + 4 * N && done < N; done += 2) {
-            CPRIM_UNROLL
-            for (unsigned i = 2; i < N; ++i) {
-                words.word[i - 2] = words.word[i];
-            }
-            words.set_pair(N - 2, gather_pair(offset + 4 * done));
+            words.push_pair(packed_size_ != 0
+                                ? gather_packed(view_.data, packed_size_, offset + 4 * done)
+                                : gather_scattered(view_, how_, offset + 4 * done));
         }
         return words;
     }
@@ -140,11 +195,11 @@ public:
 
     CPRIM_DEVICE uint64_t read_scalar(uint64_t offset) const {
         Words<2> words;
-        words.set_pair(0, scalar_at(offset));
+        words.set_pair(0, scalar_at(view_, how_, offset));
         return canonical(words).pair(0);
     }
 
-    // Starts to bring that byte's neighbourhood into the L2 cache, without taking a register.
+    // Starts to bring that byte's neighbourhood into the L2 cache, for a wave that runs alone.
     CPRIM_DEVICE void prefetch([[maybe_unused]] uint64_t offset) const {
 #ifdef __CUDA_ARCH__
         if (has_packed(offset, 1)) {
@@ -156,34 +211,6 @@ public:
 private:
     CPRIM_DEVICE const unsigned char *data() const {
         return static_cast<const unsigned char *>(view_.data);
-    }
-
-    CPRIM_DEVICE bool is_packed() const {
-        return view_.indices == nullptr && view_.stride == how_.item_bytes;
-    }
-
-    CPRIM_DEVICE uint64_t scalar_at(uint64_t offset) const {
-        const uint64_t item = divide(offset, how_.item_bytes);
-        return load_scalar(item_address(view_, item) + (offset - item * how_.item_bytes),
-                           how_.scalar_bytes);
-    }
-
-    CPRIM_DEVICE uint64_t gather_pair(uint64_t offset) const {
-        uint64_t bits = 0;
-        if (is_packed()) {
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < 8; ++i) {
-                bits |= offset + i < size()
-                            ? uint64_t{load<uint8_t>(data() + (offset + i))} << 8 * i
-                            : 0;
-            }
-            return bits;
-        }
-        CPRIM_NO_UNROLL
-        for (unsigned i = 0; i < 8; i += how_.scalar_bytes) {
-            bits |= offset + i < size() ? scalar_at(offset + i) << 8 * i : 0;
-        }
-        return bits;
     }
 
     // In each sum, a large enough magnitude carries into the sign's place.
@@ -200,26 +227,50 @@ private:
 
     const cprim_view &view_;
     const cprim_comparison &how_;
+    const uint64_t packed_size_;
 };
 
 using InputBytes = Bytes<false>;
 using KeyBytes = Bytes<true>;
 
-// The top bit of each byte that is not 0.
-CPRIM_DEVICE uint32_t nonzero_bytes(uint32_t word) {
-    return (((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080;
-}
-
-// A bit for each byte at which the two differ.
-template <unsigned N>
-CPRIM_DEVICE uint32_t differing_bytes(const Words<N> &a, const Words<N> &b) {
+// A bit for each `Unit` bytes that are not all 0, at the first of them.
+template <unsigned Unit, unsigned N>
+CPRIM_DEVICE uint32_t nonzero_units(const Words<N> &words) {
+    constexpr uint32_t tops = Unit == 1 ? 0x80808080 : 0x80008000;
     uint32_t mask = 0;
     CPRIM_UNROLL
     for (unsigned i = N; i-- > 0;) {
-        // The product has the four bits side by side at its top.
-        mask = __funnelshift_r(nonzero_bytes(a.word[i] ^ b.word[i]) * 0x00204081, mask, 28);
+        const uint32_t word = words.word[i];
+        if constexpr (Unit == 4) {
+            mask = mask * 16 + (word != 0 ? 1 : 0);
+        } else {
+            // A unit that is not 0 has its top bit, or carries into it. The product lines those up.
+            const uint32_t flags = (((word & ~tops) + ~tops) | word) & tops;
+            mask = __funnelshift_r(flags * 0x00204081, mask, 28);
+        }
     }
-    return mask;
+    return Unit == 2 ? mask >> 1 : mask;
+}
+
+template <unsigned N>
+CPRIM_DEVICE Words<N> operator^(Words<N> a, const Words<N> &b) {
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+        a.word[i] ^= b.word[i];
+    }
+    return a;
+}
+
+// A bit for each byte at which the two differ. It is quickest where none does.
+template <unsigned N>
+CPRIM_DEVICE uint32_t differing_bytes(const Words<N> &a, const Words<N> &b) {
+    const Words<N> wrong = a ^ b;
+    uint32_t any = 0;
+    CPRIM_UNROLL
+    for (const uint32_t word : wrong.word) {
+        any |= word;
+    }
+    return any != 0 ? nonzero_units<1>(wrong) : 0;
 }
 
 } // namespace cprim::detail

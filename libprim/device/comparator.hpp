@@ -79,13 +79,15 @@ CPRIM_DEVICE RankRange<Word> accepted_ranks(const cprim_comparison &how, uint32_
 
 // A comparator, as <cprim/detail/search/generic.hpp> has it. A range decides for a scalar, and
 // rules out most tuples by their first field.
-template <class Word>
+template <class Word, bool MayFold = sizeof(Word) == 1>
 class FieldComparator {
     // A narrow scalar moves to the top of a word, where sums wrap round by themselves.
     using Wide = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
     static constexpr unsigned shift = 8 * (sizeof(Wide) - sizeof(Word));
 
 public:
+    static constexpr uint32_t packed_stride = sizeof(Word);
+
     struct Item {
         const unsigned char *address;
         Word first;
@@ -124,7 +126,7 @@ public:
 
     CPRIM_DEVICE bool may_hold(const Condition &condition, const Item &item) const {
         Word bits = item.first;
-        if constexpr (sizeof(Word) == 1) {
+        if constexpr (MayFold) {
             bits = how_.fold_case ? fold_letter(bits) : bits;
         }
         Wide rank = Wide{bits} << shift;

@@ -44,6 +44,7 @@ typedef struct cprim_search_state {
     uint64_t position;     /* from a kernel that cannot write the result itself */
     uint64_t resume;       /* where the last match without overlap ends */
     uint32_t rows_overlap; /* so that it costs less to search all the items once */
+    uint32_t runs_touch;   /* so that runs of matches cannot be counted one by one */
     uint32_t refuted;      /* a long key's hashes proposed a start wrongly */
 } cprim_search_state;
 
@@ -80,7 +81,9 @@ typedef struct cprim_search_job {
     cprim_comparison how; /* unless there is a predicate */
     cprim_search_counters *counters;
     cprim_search_state *state;
-    uint32_t probe_stride; /* for the skip engine, in bytes */
+    uint64_t packed_input, packed_key; /* their bytes, or 0 if not packed */
+    uint32_t item_starts;              /* a bit for each multiple of the item's size */
+    uint32_t probe_stride;             /* for the skip engine, in bytes */
     cprim_long_key long_key;
     cprim_row_batch rows;
 } cprim_search_job;

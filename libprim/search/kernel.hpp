@@ -124,6 +124,7 @@ CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t
     starts.begin += number * length;
     starts.end = smaller(starts.begin + length, starts.end);
     sink.open(starts);
+    sink.wants_more(number != 0);
     return starts.begin < starts.end;
 }
 

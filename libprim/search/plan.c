@@ -52,10 +52,18 @@ static void cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_
 
 /* ---- Engines */
 
+static size_t packed_bytes(const cprim_view *view) {
+    return cprim_view_is_packed(view) ? view->count * cprim_type_size(view->type) : 0;
+}
+
 static cprim_search_job make_job(const cprim_call *call, const cprim_view *input,
                                  const cprim_view *key, const cprim_comparison *how) {
     cprim_search_counters *const counters = call->zeroed;
     cprim_search_state *const state = call->scratch;
+    uint32_t item_starts = 0;
+    for (size_t byte = 0; how->item_bytes != 0 && byte < 32; byte += how->item_bytes) {
+        item_starts |= 1U << byte;
+    }
     return (cprim_search_job){.sweep = {.input = *input,
                                         .key = *key,
                                         .not_found = cprim_not_found(&call->options, input->count),
@@ -63,7 +71,10 @@ static cprim_search_job make_job(const cprim_call *call, const cprim_view *input
                                         .outcome = &state->outcome},
                               .how = *how,
                               .counters = counters,
-                              .state = state};
+                              .state = state,
+                              .packed_input = packed_bytes(input),
+                              .packed_key = packed_bytes(key),
+                              .item_starts = item_starts};
 }
 
 static bool is_packed_equality(const cprim_search_job *job) {
@@ -250,12 +261,12 @@ cprim_status cprim_enqueue_search(cprim_call *call, void *argument) {
     CPRIM_TRY(cprim_call_launched(call,
                                   cprim_launch_rank(bitmap, job.sweep.counters, NULL, call->stream),
                                   "count the matches"));
-    return cprim_call_launched(call,
-                               scratch.is_greedy
-                                   ? cprim_launch_greedy(bitmap, &scratch.greedy, &listing,
-                                                         &job.state->resume, call->stream)
-                                   : cprim_launch_list(bitmap, &listing, call->stream),
-                               "list the matches");
+    return cprim_call_launched(
+        call,
+        scratch.is_greedy
+            ? cprim_launch_greedy(bitmap, &scratch.greedy, &listing, &job, call->stream)
+            : cprim_launch_list(bitmap, &listing, call->stream),
+        "list the matches");
 }
 
 /* ---- Rows */
@@ -283,7 +294,7 @@ static cprim_status search_batch(const cprim_call *call, const cprim_search_job 
     first_pass.sweep.threads = CPRIM_SWEEP_THREADS;
     first_pass.sweep.blocks = (uint32_t)smaller(
         divide_up(job->rows.count * call->traits->wave_width, CPRIM_SWEEP_THREADS),
-        (size_t)call->traits->compute_units * CPRIM_SHORT_ROW_BLOCKS_PER_UNIT);
+        (size_t)call->traits->compute_units * CPRIM_SWEEP_BLOCKS_PER_UNIT);
     CPRIM_TRY(cprim_call_launched(
         call,
         cprim_launch_short_rows(&first_pass, is_packed_equality(job) ? CPRIM_SHORT_ROW_BYTES : 0,

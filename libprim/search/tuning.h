@@ -8,7 +8,7 @@ enum {
     CPRIM_LINE_BYTES = 128,
     /* A short segment lets an early match end the search early. One of several keys pays for the
      * key's length of input that it must read ahead. */
-    CPRIM_SEGMENT_BYTES = 16 * 1024,
+    CPRIM_SEGMENT_BYTES = 32 * 1024,
     CPRIM_SEGMENT_KEYS = 8,
 
     /* A lane verifies a key of up to this length by itself. */
@@ -17,7 +17,7 @@ enum {
     CPRIM_SCAN_CREDIT = 16,
 
     /* The direct engine takes up to these many input items and scalars of key. */
-    CPRIM_DIRECT_ITEMS = 512 * 1024,
+    CPRIM_DIRECT_ITEMS = 1024 * 1024,
     CPRIM_DIRECT_KEY_SCALARS = 16,
     CPRIM_DIRECT_THREADS = 1024,
     CPRIM_DIRECT_STARTS = 4, /* for each thread */
@@ -42,7 +42,6 @@ enum {
 
     /* Rows up to this size share a wave. */
     CPRIM_SHORT_ROW_BYTES = 4096,
-    CPRIM_SHORT_ROW_BLOCKS_PER_UNIT = 4,
 
     /* search_n, find_first_of and adjacent_find. One block fills a compute unit, so each unit
      * builds a set's table once. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 uint32_t colliding_word(void) {
-    return 0x0e8b2f51; /* the inverse of the factor that stirs a word */
+    return 0xfffe0004; /* w + (w >> 15) wraps round to 0 */
 }
 
 uint32_t *colliding_words(size_t count) {

@@ -86,6 +86,9 @@ static void check_round(const device_memory *memory, word_family family, uint64_
                   .segment_starts = m + test_random_below(random, n)}};
     ASSERT_OK(
         cprim_describe_comparison(&(cprim_options)CPRIM_OPTIONS_INIT, problem.type, &job.how));
+    job.packed_input = n * job.how.item_bytes;
+    job.packed_key = m * job.how.item_bytes;
+    job.item_starts = 1; /* the engine reports one start at a time */
     test_describe("%s, family %d, n %zu, m %zu, goal %d, CPRIM_TEST_SEED=%" PRIu64,
                   cprim_name_type(problem.type).text, family, n, m, job.sweep.goal,
                   test_seeds().at[0]);

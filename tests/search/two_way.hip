@@ -10,10 +10,7 @@ __global__ void two_way(const CPRIM_GRID_CONSTANT cprim_search_job job, two_way_
     CPRIM_SHARED(KeyStorage, unused);
     const uint32_t size = job.how.item_bytes;
     Sink sink(job.sweep, job.sweep.goal);
-    const Search<Step> search{job.how,
-                              {job.sweep.input, job.how},
-                              {{job.sweep.key, job.how}, unused, 0, job.sweep.key.count * size},
-                              sink};
+    const Search<Step> search(job, unused, sink);
     const Factorization found = factorize(search.key, job.how.scalar_bytes);
     if (threadIdx.x == 0) {
         *factors = {found.cut, found.shift, found.kept};

@@ -34,6 +34,8 @@ struct AnyData {
 // The user's function, on the addresses of two items.
 template <class Input, class Key, class Function>
 struct BoundPredicate {
+    static constexpr uint32_t item_bytes = sizeof(Input);
+
     AnyData data;
 
     CPRIM_DEVICE bool operator()(const unsigned char *item, const unsigned char *key) const {
@@ -60,6 +62,7 @@ template <class Predicate>
 struct PredicateComparator {
     using Item = const unsigned char *;
     using Condition = Item;
+    static constexpr uint32_t packed_stride = Predicate::item_bytes;
 
     Predicate predicate;
 

@@ -40,22 +40,24 @@ CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint
 template <unsigned Step>
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     equality(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    CPRIM_SPILL_TO_SHARED();
     if (!is_needed(job)) {
         return;
     }
     CPRIM_SHARED(KeyStorage[block_waves], storage);
     const cprim_comparison &how = job.how;
     Sink sink(job.sweep, goal_of(job));
-    Search<Step> search{how,
-                        {job.sweep.input, how},
-                        {{job.sweep.key, how}, storage[threadIdx.x / wave_size()], 0, 0},
-                        sink};
+    Search<Step> search(job, storage[threadIdx.x / wave_size()], sink);
+    search.key.length = 0;
     Scan<Step> scan(search);
     uint32_t period = unknown;
     uint32_t failures = 0; // segments in a row that the scan has not finished
     Range starts{};
     Range key{};
     for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
+        if (!sink.wants_more()) {
+            continue;
+        }
         if (key.begin * how.item_bytes != search.key.begin ||
             key.size() * how.item_bytes != search.key.length) {
             search.key.assign(key.begin * how.item_bytes, key.size() * how.item_bytes);
@@ -64,9 +66,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
             failures = 0;
         }
         starts = {starts.begin * how.item_bytes, (starts.end - 1) * how.item_bytes + 1};
-        // A scan that keeps failing is tried less and less often.
-        if (failures % 4 == 0 || failures == 1) {
-            starts.begin = scan.search(starts);
+        // A scan that keeps failing is seldom tried.
+        if (failures < 2 || failures % 8 == 0) {
+            starts.begin = scan.search(starts, failures == 0 ? 2 : 0);
         }
         failures = starts.begin < starts.end ? failures + 1 : 0;
         if (failures != 0 && sink.wants_more()) {

@@ -28,65 +28,14 @@ struct Alignment {
     static CPRIM_DEVICE unsigned start_byte(unsigned shift) { return 4 - Step - shift * Step; }
 };
 
-template <unsigned Which>
-class RollingHash {
-    using H = Hash<Which>;
-
-public:
-    // The factor that takes a word out of a hash of `count`.
-    static CPRIM_DEVICE uint32_t removal(uint64_t count) { return modulus - power(H::base, count); }
-
-    // `first` is the hash from the first tile's start on.
-    CPRIM_DEVICE RollingHash(uint32_t factor, uint32_t first) : removal_(factor), carried_(first) {}
-
-    // Takes the lane's words of a tile, and those that enter as they leave. Gives the hashes from
-    // each of the lane's words on, and from the next. By a whole wave.
-    template <class Entering>
-    CPRIM_DEVICE Words<lane_words + 1> roll(const Words<lane_words> &leaving,
-                                            const Entering &entering) {
-        Words<lane_words + 1> hashes{};
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < lane_words; ++i) {
-            hashes.word[i + 1] = reduce(
-                uint64_t{hashes.word[i]} * H::base +
-                (uint64_t{H::digit(leaving.word[i])} * removal_ + H::digit(entering.word[i])));
-        }
-        const bool is_first = lane_number() == 0;
-        const uint32_t after = H::join_lanes(multiply_add(
-            is_first ? carried_ : 0, H::template base_to<lane_words>, hashes.word[lane_words]));
-        const uint32_t lower = shuffle_word(after, lane_number() - 1);
-        hashes.word[0] = is_first ? carried_ : lower;
-        hashes.word[lane_words] = after;
-        carried_ = lower; // the first lane gets the last one's
-        add_earlier<1>(hashes);
-        return hashes;
-    }
-
-private:
-    template <unsigned I>
-    static CPRIM_DEVICE void add_earlier(Words<lane_words + 1> &hashes) {
-        if constexpr (I < lane_words) {
-            hashes.word[I] = multiply_add(hashes.word[0], H::template base_to<I>, hashes.word[I]);
-            add_earlier<I + 1>(hashes);
-        }
-    }
-
-    uint32_t removal_, carried_;
-};
-
 // A lane's words of a tile, and those that enter the hash as they leave it.
 template <unsigned Step>
 class HashedTile {
     using Lie = Alignment<Step>;
 
 public:
-    CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t mine, uint64_t end)
-        : key_(search.key) {
+    CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t mine) : key_(search.key) {
         const uint64_t ahead = 4 * Lie::hashed_words(key_.length);
-        search.prefetch(mine + ahead, end + ahead);
-        if (ahead > CPRIM_SEGMENT_BYTES / 4) {
-            search.prefetch(mine, end);
-        }
         leaving_ = search.input.template fetch_aligned<lane_words>(mine);
         entering_ = search.input.template fetch<entering_words, 4>(mine + ahead);
         leaving_ = search.input.canonical(leaving_);
@@ -97,22 +46,27 @@ public:
     static CPRIM_DEVICE void prepare(const Key &key) {
         if (const uint32_t shift = lane_number(); shift < Lie::shifts) {
             const uint64_t last = key.storage.tail[1].pair(2);
-            const uint32_t count = tail_bytes(key, shift);
+            const uint32_t count = static_cast<uint32_t>(key.length % 4) + Lie::start_byte(shift);
             const uint64_t tail = count == 0 ? 0 : last >> 8 * (8 - count);
-            key.storage.last_words[shift][0] = static_cast<uint32_t>(tail);
-            key.storage.last_words[shift][1] = static_cast<uint32_t>(tail >> 32);
+            const uint32_t low = keeping(count);
+            const uint32_t high = keeping(larger(count, 4) - 4);
+            key.storage.tails[shift] = {{low, high},
+                                        {0 - static_cast<uint32_t>(tail) * low,
+                                         0 - static_cast<uint32_t>(tail >> 32) * high}};
         }
         wave_sync();
     }
 
-    template <unsigned Which>
-    CPRIM_DEVICE Words<lane_words + 1> roll(RollingHash<Which> &hash) const {
-        return hash.roll(leaving_, entering_);
+    template <class Hash>
+    CPRIM_DEVICE void roll(RollingHash<Hash> &hash) const {
+        hash.roll(leaving_, entering_);
     }
 
     // The starts at which the hash is the key's for their shift, and the bytes around are right.
-    CPRIM_DEVICE uint32_t candidates(const Words<lane_words + 1> &hashes,
+    template <class Hash>
+    CPRIM_DEVICE uint32_t candidates(const RollingHash<Hash> &hash,
                                      const uint32_t *key_hashes) const {
+        const Words<lane_words + 1> hashes = hash.each(leaving_, entering_);
         uint32_t mask = 0;
         CPRIM_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
@@ -132,28 +86,25 @@ public:
 private:
     static constexpr unsigned entering_words = lane_words + 2 * Lie::head_words;
 
-    static CPRIM_DEVICE uint32_t tail_bytes(const Key &key, unsigned shift) {
-        return static_cast<uint32_t>(key.length % 4) + Lie::start_byte(shift);
-    }
-
     CPRIM_DEVICE uint32_t with_ends(const Words<lane_words + 1> &hashes, uint32_t wanted,
                                     unsigned shift) const {
-        if constexpr (Step == 4) {
-            return starts_where<4>([&](unsigned byte) { return hashes.word[byte / 4] ^ wanted; });
-        } else {
+        LaneWords wrong;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < lane_words; ++i) {
+            wrong.word[i] = hashes.word[i + Lie::head_words] ^ wanted;
+        }
+        if constexpr (Step < 4) {
             const unsigned before = 8 * Lie::start_byte(shift);
             const uint32_t head = key_.storage.head[0].word[0] << before;
-            const uint32_t low_factor = keeping(tail_bytes(key_, shift));
-            const uint32_t high_factor = keeping(larger(tail_bytes(key_, shift), 4) - 4);
-            const uint32_t low = key_.storage.last_words[shift][0] * low_factor;
-            const uint32_t high = key_.storage.last_words[shift][1] * high_factor;
-            return starts_where<4>([&](unsigned byte) {
-                const unsigned i = byte / 4;
-                return (hashes.word[i + 1] ^ wanted) | ((leaving_.word[i] ^ head) & ~0U << before) |
-                       (entering_.word[i + 1] * low_factor - low) |
-                       (entering_.word[i + 2] * high_factor - high);
-            });
+            const KeyTail tail = key_.storage.tails[shift];
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < lane_words; ++i) {
+                wrong.word[i] |= ((leaving_.word[i] ^ head) & ~0U << before) |
+                                 (entering_.word[i + 1] * tail.factors[0] + tail.negated[0]) |
+                                 (entering_.word[i + 2] * tail.factors[1] + tail.negated[1]);
+            }
         }
+        return right_starts<4>(wrong);
     }
 
     const Key &key_;
@@ -165,14 +116,14 @@ private:
 template <unsigned Step>
 CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
     using Lie = Alignment<Step>;
-    const WordHasher<Step, Lie::shifts, 1> hasher(key.bytes, key.begin + Lie::first_hashed_byte,
-                                                  Lie::hashed_words(key.length));
+    const Hasher<Step, Lie::shifts, 1> hasher(key.bytes, key.begin + Lie::first_hashed_byte,
+                                              Lie::hashed_words(key.length));
     if (lane_number() == 0) {
         CPRIM_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
             key.storage.hashes[shift] = hasher.hash[0][shift];
         }
-        key.storage.removal = RollingHash<0>::removal(Lie::hashed_words(key.length));
+        key.storage.removal = RollingHash<WordHash>::removal(Lie::hashed_words(key.length));
     }
     HashedTile<Step>::prepare(key);
 }
@@ -181,19 +132,22 @@ CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
 // matches, so it stops early only where the hash collides again and again.
 template <unsigned Step>
 CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Range &starts) {
-    const int64_t tile_credit = tile_bytes() / 8;
+    const auto tile_credit = static_cast<int32_t>(tile_bytes() / 8);
     const Key &key = search.key;
     const uint64_t count = Alignment<Step>::hashed_words(key.length);
     uint64_t tile = search.tile_at(starts.begin);
-    RollingHash<0> hash(key.storage.removal,
-                        WordHasher<4, 1, 1>(search.input, tile, count).hash[0][0]);
-    Verifier<Step> verifier(search, 4 * static_cast<int64_t>(key.length / tile_bytes()));
+    RollingHash<WordHash> hash(key.storage.removal,
+                               Hasher<4, 1, 1>(search.input, tile, count).hash[0][0]);
+    Verifier<Step> verifier(search,
+                            static_cast<int32_t>(key.length / tile_bytes()) * 4 + tile_credit);
     for (; search.goes_on(tile, starts.end); tile += tile_bytes()) {
         const uint64_t mine = tile + lane_number() * lane_bytes;
-        const HashedTile<Step> words(search, mine, starts.end);
-        uint32_t mask = words.candidates(words.roll(hash), key.storage.hashes);
-        verifier.credit += tile_credit;
+        const HashedTile<Step> words(search, mine);
+        words.roll(hash);
+        uint32_t mask = words.candidates(hash, key.storage.hashes);
+
         if (wave_any(mask != 0)) {
+            verifier.credit = smaller(verifier.credit + tile_credit, 1 << 30);
             mask = search.clip(mine, mask, starts);
             if (!verifier.verify(mine, mask)) {
                 return static_cast<int64_t>(tile - starts.begin) > 0 ? tile : starts.begin;

@@ -8,13 +8,14 @@
 namespace cprim::search {
 namespace {
 
-template <class Word>
+template <class Comparator>
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     generic(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    CPRIM_SPILL_TO_SHARED();
     await_previous_kernel();
     Sink sink(job.sweep, goal_of(job));
-    GenericEngine<FieldComparator<Word>> engine(job.sweep, FieldComparator<Word>(job.how), sink,
-                                                job.how.accepted == CPRIM_EQUAL);
+    GenericEngine<Comparator> engine(job.sweep, Comparator(job.how), sink,
+                                     job.how.accepted == CPRIM_EQUAL);
     Range starts{};
     Range key{};
     Range last_key{};
@@ -33,6 +34,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
 hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {
     using namespace cprim::search;
     return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
-        return launch_job(generic<decltype(word)>, *job, stream, job->rows.list != nullptr);
+        JobKernel *const kernel = job->how.fold_case
+                                      ? generic<FieldComparator<uint8_t, true>>
+                                      : generic<FieldComparator<decltype(word), false>>;
+        return launch_job(kernel, *job, stream, job->rows.list != nullptr);
     });
 }

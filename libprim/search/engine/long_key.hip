@@ -6,7 +6,7 @@
 //     candidate, and how many there are, in each span of half a key's length of starts.
 //  3. Verify. Matches that close lie one period of the key apart. So a span's candidates all match
 //     if the first does and the input keeps their spacing as its period, and then the span has no
-//     other match. Each wave checks the bytes of its own segment.
+//     other match.
 //  4. Report the candidates if all were right, or else give up. With two hashes, that takes input
 //     that was made to collide.
 #include "search/engine/fingerprint.hpp"
@@ -18,14 +18,11 @@ namespace {
 template <unsigned Step>
 struct Segment {
     CPRIM_DEVICE Segment(const cprim_search_job &job, KeyStorage &storage, Sink &sink)
-        : plan(job.long_key),
-          search{job.how,
-                 {job.sweep.input, job.how},
-                 {{job.sweep.key, job.how}, storage, 0, job.sweep.key.count * job.how.item_bytes},
-                 sink},
-          skew(0 - search.tile_at(0)), first_tile(wave_number() * plan.segment_bytes - skew),
-          bytes{wave_number() == 0 ? 0 : first_tile, first_tile + plan.segment_bytes},
-          starts{bytes.begin, smaller(bytes.end, search.input.size() - search.key.length + 1)},
+        : plan(job.long_key), search(job, storage, sink), skew(0 - search.tile_at(0)),
+          first_tile(wave_number() * plan.segment_bytes - skew),
+          starts{wave_number() == 0 ? 0 : first_tile,
+                 smaller(first_tile + plan.segment_bytes,
+                         search.input.size() - search.key.length + 1)},
           hashed_words(Alignment<Step>::hashed_words(search.key.length)) {}
 
     CPRIM_DEVICE uint64_t span_of(uint64_t start) const {
@@ -35,7 +32,7 @@ struct Segment {
     const cprim_long_key &plan;
     Search<Step> search;
     const uint64_t skew, first_tile;
-    const Range bytes, starts; // the second may end before it begins
+    const Range starts; // it may end before it begins
     const uint64_t hashed_words;
 };
 
@@ -49,9 +46,10 @@ struct Progression {
           step(count > 1 ? (last - first) / (count - 1) : 0) {}
 };
 
-template <unsigned Which>
-CPRIM_DEVICE uint32_t shifted(uint32_t hash, uint64_t words) {
-    return multiply_add(hash, power(Hash<Which>::base, words), 0);
+// The hash of two runs of words, the second of which has that many.
+template <class Hash>
+CPRIM_DEVICE uint32_t concatenate(uint32_t first, uint32_t second, uint64_t words) {
+    return Hash::multiply_add(first, power<Hash>(words), second);
 }
 
 template <unsigned Step>
@@ -77,60 +75,63 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     const uint64_t head_words = segment.hashed_words % (plan.segment_bytes / 4);
     const uint64_t rest_words = plan.segment_bytes / 4 - head_words;
     const InputBytes &input = segment.search.input;
-    const WordHasher<4, 1, 2> head(input, segment.first_tile, head_words);
-    const WordHasher<4, 1, 2> rest(input, segment.first_tile + 4 * head_words, rest_words);
+    const Hasher<4, 1, 2> head(input, segment.first_tile, head_words);
+    const Hasher<4, 1, 2> rest(input, segment.first_tile + 4 * head_words, rest_words);
     if (lane_number() == 0) {
         plan.hashes[wave_number()] = {
             {head.hash[0][0], head.hash[1][0]},
-            {multiply_add(head.hash[0][0], power(Hash<0>::base, rest_words), rest.hash[0][0]),
-             multiply_add(head.hash[1][0], power(Hash<1>::base, rest_words), rest.hash[1][0])}};
+            {concatenate<WordHash>(head.hash[0][0], rest.hash[0][0], rest_words),
+             concatenate<PrimeHash>(head.hash[1][0], rest.hash[1][0], rest_words)}};
     }
 
     const uint64_t share = (segment.hashed_words / wave_count() / tile_bytes() + 1) * tile_bytes();
     if (const uint64_t first = wave_number() * share; first < segment.hashed_words) {
         const uint64_t count = smaller(segment.hashed_words - first, share);
-        const WordHasher<Step, Lie::shifts, 2> key(segment.search.key.bytes,
-                                                   Lie::first_hashed_byte + 4 * first, count);
+        const Hasher<Step, Lie::shifts, 2> key(segment.search.key.bytes,
+                                               Lie::first_hashed_byte + 4 * first, count);
         const uint64_t after = segment.hashed_words - first - count;
-        const uint32_t weights[] = {power(Hash<0>::base, after), power(Hash<1>::base, after)};
+        const uint32_t weights[] = {power<WordHash>(after), power<PrimeHash>(after)};
         CPRIM_UNROLL
-        for (unsigned i = 0; i < 2 * Lie::shifts; ++i) {
+        for (unsigned i = 0; i < Lie::shifts; ++i) {
             if (lane_number() == 0) {
-                atomicAdd(&job.counters->key_hashes[i % 2][i / 2],
-                          multiply_add(key.hash[i % 2][i / 2], weights[i % 2], 0) + 0ULL);
+                atomicAdd(&job.counters->key_hashes[0][i],
+                          WordHash::multiply_add(key.hash[0][i], weights[0], 0) + 0ULL);
+                atomicAdd(&job.counters->key_hashes[1][i],
+                          PrimeHash::multiply_add(key.hash[1][i], weights[1], 0) + 0ULL);
             }
         }
     }
 }
 
-template <unsigned Which>
-CPRIM_DEVICE RollingHash<Which> start_rolling(const cprim_long_key &plan, uint64_t words) {
+template <class Hash>
+CPRIM_DEVICE RollingHash<Hash> start_rolling(const cprim_long_key &plan, uint64_t words,
+                                             unsigned which) {
     const cprim_segment_hashes *const hashes = plan.hashes + wave_number();
     const uint64_t segment_words = plan.segment_bytes / 4;
     const uint64_t whole = words / segment_words;
     const uint64_t share = whole / wave_size() + 1;
     const uint64_t end = smaller((lane_number() + 1) * share, whole);
-    const uint32_t weight = power(Hash<Which>::base, segment_words);
+    const uint32_t weight = power<Hash>(segment_words);
     uint32_t own = 0;
     for (uint64_t i = lane_number() * share; i < end; ++i) {
-        own = multiply_add(own, weight, hashes[i].whole[Which]);
+        own = Hash::multiply_add(own, weight, hashes[i].whole[which]);
     }
-    const uint64_t sum = wave_sum(uint64_t{shifted<Which>(own, words - end * segment_words)});
-    return {RollingHash<Which>::removal(words),
-            static_cast<uint32_t>((sum + hashes[whole].head[Which]) % modulus)};
+    const uint64_t sum = wave_sum(uint64_t{concatenate<Hash>(own, 0, words - end * segment_words)});
+    return {RollingHash<Hash>::removal(words), Hash::reduce(sum + hashes[whole].head[which])};
 }
 
 template <unsigned Step>
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     propose(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    CPRIM_SPILL_TO_SHARED();
     if (!is_needed(job)) {
         return;
     }
     CPRIM_SHARED(KeyStorage[block_waves], storage);
     CPRIM_SHARED(uint32_t[2][4], key_hashes);
-    if (const uint32_t i = threadIdx.x; i < 8) {
-        key_hashes[i / 4][i % 4] =
-            static_cast<uint32_t>(job.counters->key_hashes[i / 4][i % 4] % modulus);
+    if (const uint32_t i = threadIdx.x; i < 4) {
+        key_hashes[0][i] = WordHash::reduce(job.counters->key_hashes[0][i]);
+        key_hashes[1][i] = PrimeHash::reduce(job.counters->key_hashes[1][i]);
     }
     __syncthreads();
     Sink sink(job.sweep, job.sweep.goal);
@@ -142,8 +143,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     }
     search.key.assign(0, search.key.length);
     HashedTile<Step>::prepare(search.key);
-    auto first_hash = start_rolling<0>(job.long_key, segment.hashed_words);
-    auto second_hash = start_rolling<1>(job.long_key, segment.hashed_words);
+    auto first_hash = start_rolling<WordHash>(job.long_key, segment.hashed_words, 0);
+    auto second_hash = start_rolling<PrimeHash>(job.long_key, segment.hashed_words, 1);
     uint64_t tile = segment.first_tile;
     for (uint64_t span = segment.span_of(tile); span <= segment.span_of(starts.end - 1); ++span) {
         const uint64_t end =
@@ -151,10 +152,13 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         cprim_candidate_span found{};
         for (; tile + segment.skew < end; tile += tile_bytes()) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
-            const HashedTile<Step> words(search, mine, starts.end);
-            uint32_t mask = words.candidates(words.roll(first_hash), key_hashes[0]);
-            mask &= words.candidates(words.roll(second_hash), key_hashes[1]);
-            if (mask != 0 && (mask = search.clip(mine, mask, starts)) != 0) {
+            const HashedTile<Step> words(search, mine);
+            words.roll(first_hash);
+            words.roll(second_hash);
+            uint32_t mask = words.candidates(first_hash, key_hashes[0]);
+            if (mask != 0 &&
+                (mask = search.clip(mine, mask & words.candidates(second_hash, key_hashes[1]),
+                                    starts)) != 0) {
                 found = {larger(found.first_complement, ~(mine + lowest_bit(mask))),
                          mine + bit_width(mask) - 1, found.count + count_bits(mask)};
             }
@@ -168,6 +172,42 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     }
 }
 
+// Whether all the candidates that cover any of those bytes are right about them.
+template <unsigned Step>
+CPRIM_DEVICE bool are_right_about(const Segment<Step> &segment, const Range &bytes) {
+    const Search<Step> &search = segment.search;
+    const Key &key = search.key;
+    // Whether the input's bytes in the range equal those of `other` at offsets less by `back`.
+    const auto agrees = [&](Range range, const auto &other, uint64_t back) {
+        range = {larger(range.begin, bytes.begin), smaller(range.end, bytes.end)};
+        return range.begin >= range.end ||
+               agreement(search.input, range.begin, other, range.begin - back, range.size()) ==
+                   range.size();
+    };
+    const cprim_candidate_span *const spans = segment.plan.spans;
+    const uint64_t last_span = segment.span_of(bytes.end);
+    bool holds = true;
+    for (uint64_t i = segment.span_of(larger(bytes.begin, key.length) - key.length);
+         holds && i <= last_span; ++i) {
+        if (spans[i].count == 0) {
+            continue;
+        }
+        // A progression that goes on from the span before has only its new bytes to check.
+        const Progression own(spans[i]);
+        const Progression before(i > 0 ? spans[i - 1] : cprim_candidate_span{});
+        const bool goes_on = before.step != 0 && own.first - before.last == before.step &&
+                             (own.step == 0 || own.step == before.step);
+        const uint64_t period = goes_on ? before.step : own.step;
+        const uint64_t from = goes_on ? before.last + key.length : own.first + period;
+        holds = own.first + own.step * (own.count - 1) == own.last &&
+                divide(period, search.how.item_bytes) * search.how.item_bytes == period &&
+                (goes_on || agrees({own.first, own.first + key.length}, key.bytes, own.first)) &&
+                (period == 0 || agrees({from, own.last + key.length}, search.input, period));
+    }
+    return holds;
+}
+
+// Waves take short segments in turn, so that many share a lone match.
 template <unsigned Step>
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     verify(const CPRIM_GRID_CONSTANT cprim_search_job job) {
@@ -180,34 +220,11 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     CPRIM_SHARED(KeyStorage, unused);
     Sink sink(job.sweep, job.sweep.goal);
     const Segment<Step> segment(job, unused, sink);
-    const Key &key = segment.search.key;
-    // Whether the input's bytes in the range, as far as they are this wave's, equal those of
-    // `other` at offsets that are less by `back`.
-    const auto agrees = [&](Range range, const auto &other, uint64_t back) {
-        range = {larger(range.begin, segment.bytes.begin), smaller(range.end, segment.bytes.end)};
-        return range.begin >= range.end ||
-               agreement(segment.search.input, range.begin, other, range.begin - back,
-                         range.size()) == range.size();
-    };
-    const cprim_candidate_span *const spans = job.long_key.spans;
+    const uint64_t length = smaller(job.long_key.segment_bytes, CPRIM_SEGMENT_BYTES);
     bool holds = true;
-    for (uint64_t i = segment.span_of(larger(segment.bytes.begin, key.length) - key.length);
-         holds && i <= segment.span_of(segment.bytes.end); ++i) {
-        if (spans[i].count == 0) {
-            continue;
-        }
-        // A progression that goes on from the span before has only its new bytes to check.
-        const Progression own(spans[i]);
-        const Progression before(i > 0 ? spans[i - 1] : cprim_candidate_span{});
-        const bool goes_on = before.step != 0 && own.first - before.last == before.step &&
-                             (own.step == 0 || own.step == before.step);
-        const uint64_t period = goes_on ? before.step : own.step;
-        const uint64_t from = goes_on ? before.last + key.length : own.first + period;
-        holds =
-            own.first + own.step * (own.count - 1) == own.last &&
-            divide(period, job.how.item_bytes) * job.how.item_bytes == period &&
-            (goes_on || agrees({own.first, own.first + key.length}, key.bytes, own.first)) &&
-            (period == 0 || agrees({from, own.last + key.length}, segment.search.input, period));
+    for (uint64_t at = wave_number() * length; holds && at < segment.search.input.size();
+         at += wave_count() * length) {
+        holds = are_right_about(segment, {at, at + length});
     }
     if (!holds && lane_number() == 0) {
         atomicOr(&job.state->refuted, 1U);
@@ -227,13 +244,17 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     if (job.state->refuted != 0) {
         sink.give_up();
     } else if (starts.begin < starts.end) {
-        sink.open(
-            {divide(starts.begin, job.how.item_bytes), divide(starts.end, job.how.item_bytes) + 1});
         for (uint64_t i = segment.span_of(starts.begin); i <= segment.span_of(starts.end - 1);
              ++i) {
             const Progression matches(job.long_key.spans[i]);
             const Range own{larger(matches.first, starts.begin),
                             smaller(matches.last + 1, starts.end)};
+            if (own.begin < own.end && !sink.needs_positions()) {
+                const uint64_t step = larger(matches.step, 1);
+                sink.add((own.end - 1 - matches.first) / step + 1 -
+                         (own.begin - matches.first + step - 1) / step);
+                continue;
+            }
             for (uint64_t tile = own.begin; tile < own.end && sink.wants_more();
                  tile += tile_bytes()) {
                 const uint64_t mine = tile + lane_number() * lane_bytes;

@@ -28,13 +28,11 @@ CPRIM_DEVICE void search_periodic(const Search<Step> &search, const Range &start
     RunTracker<lane_bytes> tracker(tile, run);
     for (; search.goes_on(tile, starts.end + run); tile += tile_bytes()) {
         const uint64_t mine = tile + lane_number() * lane_bytes;
-        search.prefetch(mine, starts.end + run);
         const auto here = input.fetch_aligned<lane_words>(mine);
         const auto ahead = input.fetch<lane_words, Step>(mine + period);
-        const uint32_t equal = ~differing_bytes(input.canonical(here), input.canonical(ahead));
-        const uint32_t mask =
-            keep_equal<Step>(input, mine, tracker.take<1>(tile, equal), key.storage.period, period);
-        if (wave_any(mask != 0)) {
+        const uint32_t equal = ~nonzero_units<1>(input.canonical(here) ^ input.canonical(ahead));
+        if (uint32_t mask = tracker.take<1>(tile, equal); wave_any(mask != 0)) {
+            mask &= find_pieces<Step>(input, mine, key.storage.period, period);
             search.report(mine - run, search.clip(mine - run, mask, starts));
         }
     }

@@ -10,27 +10,26 @@
 namespace cprim::search {
 namespace {
 
-constexpr uint32_t most_steps = 8;
+constexpr uint32_t most_steps = 16;
 constexpr uint32_t no_match = ~1U;
 
 // In bytes.
 struct ShortRow {
     uint64_t begin, key_begin;
     uint32_t starts, key_length;
-    uint32_t head[2];
+    Words<2> head;
     // Twice the first start that matches; or one more than twice a start that a lane gave up on.
     uint32_t outcome;
 };
 
 template <unsigned Step>
 CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t first) {
-    const InputBytes input(job.sweep.input, job.how);
-    const KeyBytes key(job.sweep.key, job.how);
-    uint32_t mask = Window(row.head[0], row.head[1], row.key_length)
-                        .find_in<Step>(input.read<lane_words + 2, Step>(row.begin + first)) &
+    const InputBytes input = input_of(job);
+    uint32_t mask = find_window<Step>(input.read<lane_words + 2, Step>(row.begin + first), row.head,
+                                      row.key_length) &
                     low_bits(row.starts - first);
-    if (job.how.item_bytes != Step && mask != 0) {
-        mask &= multiples(job.how.item_bytes, first);
+    if (job.how.item_bytes != Step) {
+        mask &= item_starts(job, first);
     }
     for (uint32_t steps = 0, agreed = window_bytes; mask != 0; ++steps) {
         const uint32_t start = first + lowest_bit(mask);
@@ -38,10 +37,10 @@ CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint3
             atomicMin(&row.outcome, 2 * start + (agreed >= row.key_length ? 0 : 1));
             return;
         }
-        const bool fails =
-            (differences(input, row.begin + start + agreed, key, row.key_begin + agreed) &
-             low_bits(row.key_length - agreed)) != 0;
-        agreed = fails ? window_bytes : agreed + lane_bytes;
+        const bool fails = (differences<4>(input, row.begin + start + agreed, keys_of(job),
+                                           row.key_begin + agreed) &
+                            low_bits(row.key_length - agreed)) != 0;
+        agreed = fails ? window_bytes : agreed + vector_bytes;
         mask &= fails ? mask - 1 : mask;
     }
 }
@@ -78,7 +77,7 @@ CPRIM_DEVICE void list_rows(const cprim_search_job &job, uint64_t row, uint64_t 
 
 // Only packed equality has rows that count as short.
 template <unsigned Step>
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SHORT_ROW_BLOCKS_PER_UNIT)
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     short_rows(const CPRIM_GRID_CONSTANT cprim_search_job job, uint32_t short_bytes) {
     if (searches_all_items(job)) {
         return;
@@ -98,13 +97,12 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SHORT_ROW_BLOCKS_PE
         const bool is_short = starts.size() != 0 && row.size() * item_bytes <= short_bytes;
         mine.outcome = no_match;
         if (is_short) {
-            const auto head =
-                KeyBytes(job.sweep.key, job.how).read<2, Step>(key.begin * item_bytes);
+            const auto head = keys_of(job).read<2, Step>(key.begin * item_bytes);
             mine = {row.begin * item_bytes,
                     key.begin * item_bytes,
                     static_cast<uint32_t>(starts.size() - 1) * item_bytes + 1,
                     static_cast<uint32_t>(key.size()) * item_bytes,
-                    {head.word[0], head.word[1]},
+                    head,
                     no_match};
         }
         wave_sync();

@@ -109,8 +109,8 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
     CPRIM_SHARED(KeyStorage, storage);
     CPRIM_SHARED(Candidates, candidates);
     const cprim_comparison &how = job.how;
-    const InputBytes input(job.sweep.input, how);
-    Key key{{job.sweep.key, how}, storage, 0, job.sweep.key.count * how.item_bytes};
+    const InputBytes input = input_of(job);
+    Key key{keys_of(job), storage, 0, job.sweep.key.count * how.item_bytes};
     Sink sink(job.sweep, job.sweep.goal);
 
     // A probe answers for the `stride` starts up to its own offset.
@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
         const uint64_t nearest = offset_of(first);
         sink.open({divide(larger(nearest, stride) - stride, how.item_bytes),
                    divide(nearest, how.item_bytes) + 1});
-        const bool is_outdone = threadIdx.x < wave_size() && sink.is_outdone();
+        const bool is_outdone = sink.is_beaten_by(sink.poll(threadIdx.x == 0));
         const bool is_crowded = visits > visits_left;
         if (__syncthreads_or(has_gram || is_crowded || is_outdone) == 0) {
             continue;

@@ -31,26 +31,51 @@ CPRIM_DEVICE uint32_t keeping(uint64_t bytes) {
     return static_cast<uint32_t>(uint64_t{1} << 8 * (4 - smaller(bytes, 4)));
 }
 
-// A bit for each of the lane's starts at which `difference` is 0.
-template <unsigned Step, class Difference>
-CPRIM_DEVICE uint32_t starts_where(Difference difference) {
-    uint32_t mask = 0;
+// The bits of a mask at which a start may lie.
+template <unsigned Step>
+constexpr uint32_t each_start = ~0U / ((1U << Step) - 1);
+
+// Compares each of the lane's starts with the first `length` bytes of a piece of the key, and ORs
+// what differs into `wrong`, at the start's own bytes. One operation serves all the starts in a
+// word.
+template <unsigned Step, unsigned N>
+CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<N> &piece,
+                                uint32_t length, Words<lane_words> &wrong) {
     CPRIM_UNROLL
-    for (unsigned byte = 0; byte < lane_bytes; byte += Step) {
-        if (difference(byte) == 0) {
-            mask += 1U << byte;
+    for (unsigned byte = 0; byte < 4 * N; byte += Step) {
+        if (byte >= length) {
+            break;
+        }
+        const uint32_t word = piece.word[byte / 4];
+        const uint32_t repeated =
+            Step == 4 ? word : __byte_perm(word, 0, byte % 4 * 0x1111 + (Step - 1) * 0x1010);
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < lane_words; ++i) {
+            wrong.word[i] |= words.at(4 * i + byte) ^ repeated;
         }
     }
-    return mask;
+}
+
+template <unsigned Step>
+CPRIM_DEVICE uint32_t right_starts(const Words<lane_words> &wrong) {
+    return ~nonzero_units<Step>(wrong) & each_start<Step>;
+}
+
+// The bits b for which an item starts at origin + b, as far as that is not below 0.
+CPRIM_DEVICE uint32_t item_starts(const cprim_search_job &job, uint64_t origin) {
+    const uint32_t size = job.how.item_bytes;
+    const uint64_t raised = origin + 32 * size - 1;
+    const auto first = static_cast<uint32_t>(divide(raised, size) * size + size - 1 - raised);
+    return first < 32 ? job.item_starts << first : 0;
 }
 
 // One wave's search for one key. Offsets and starts are in bytes, from the start of the input.
 template <unsigned Step>
 struct Search {
-    const cprim_comparison &how;
-    const InputBytes input;
-    Key key;
-    Sink &sink;
+    // The key is all of the job's, until it is assigned.
+    CPRIM_DEVICE Search(const cprim_search_job &its_job, KeyStorage &storage, Sink &its_sink)
+        : job(its_job), how(job.how), input(input_of(job)),
+          key{keys_of(job), storage, 0, job.sweep.key.count * how.item_bytes}, sink(its_sink) {}
 
     // Where the tile that begins with that byte's cache line begins.
     CPRIM_DEVICE uint64_t tile_at(uint64_t offset) const {
@@ -59,41 +84,57 @@ struct Search {
 
     // Whether a tile begins before `end`, and is wanted.
     CPRIM_DEVICE bool goes_on(uint64_t tile, uint64_t end) const {
-        return static_cast<int64_t>(end - tile) > 0 && sink.wants_more();
-    }
-
-    // For a loop over one tile at a time, whose own loads would not keep the memory busy.
-    CPRIM_DEVICE void prefetch(uint64_t mine, uint64_t end) const {
-        if (const uint64_t ahead = mine + 2 * tile_bytes(); ahead < end) {
-            input.prefetch(ahead);
-        }
+        return static_cast<int64_t>(tile) < static_cast<int64_t>(end) &&
+               sink.wants_more(static_cast<uint32_t>(tile) / tile_bytes() % 32 == 0);
     }
 
     // Keeps the starts that lie in the range, and at the start of an item.
     CPRIM_DEVICE uint32_t clip(uint64_t origin, uint32_t mask, const Range &starts) const {
-        mask &= bits_within(origin, starts);
-        if (how.item_bytes != Step && mask != 0) {
-            mask &= multiples(how.item_bytes, origin + lowest_bit(mask)) << lowest_bit(mask);
+        if (static_cast<int64_t>((origin - starts.begin) | (starts.end - lane_bytes - origin)) <
+            0) {
+            mask &= bits_within(origin, starts);
         }
-        return mask;
+        return how.item_bytes != Step ? mask & item_starts(job, origin) : mask;
     }
 
     // Hands the sink a clipped mask, in items. By a whole wave.
     CPRIM_DEVICE void report(uint64_t origin, uint32_t mask) const {
         if (sink.needs_positions() && mask != 0) {
             const uint32_t first = lowest_bit(mask);
-            origin = divide(origin + first, how.item_bytes);
+            origin += first;
             mask >>= first;
-            if (how.item_bytes > 1) {
-                uint32_t bytes = mask;
-                mask = 0;
-                for (uint32_t bit = 1; bytes != 0; bit *= 2) {
-                    mask |= (bytes & 1) * bit;
-                    bytes = how.item_bytes < 32 ? bytes >> how.item_bytes : 0;
-                }
+            if (Step > 1 || how.item_bytes > 1) {
+                origin = divide(origin, how.item_bytes);
+                mask = in_items(mask);
             }
         }
         sink.take(origin, mask);
+    }
+
+    const cprim_search_job &job;
+    const cprim_comparison &how;
+    const InputBytes input;
+    Key key;
+    Sink &sink;
+
+private:
+    // Closes the gaps in a mask whose bit 0 is an item's.
+    CPRIM_DEVICE uint32_t in_items(uint32_t mask) const {
+        if (how.item_bytes == Step) {
+            CPRIM_UNROLL
+            for (unsigned group = 1; group * Step < 32; group *= 2) {
+                mask = (mask | mask >> group * (Step - 1)) &
+                       static_cast<uint32_t>(~0U / ((1ULL << 2 * group * Step) - 1) *
+                                             ((1ULL << 2 * group) - 1));
+            }
+            return mask;
+        }
+        uint32_t items = 0;
+        for (uint32_t bit = 1; mask != 0; bit *= 2) {
+            items |= (mask & 1) * bit;
+            mask = how.item_bytes < 32 ? mask >> how.item_bytes : 0;
+        }
+        return items;
     }
 };
 

@@ -13,15 +13,17 @@
 
 namespace cprim::search {
 
+constexpr uint32_t unrefuted = ~0U;
+
 template <unsigned Step>
 class Verifier {
 public:
-    CPRIM_DEVICE Verifier(const Search<Step> &search, int64_t first_credit)
+    CPRIM_DEVICE Verifier(const Search<Step> &search, int32_t first_credit)
         : credit(first_credit), search_(search) {}
 
     // Turns the lane's candidates into its matches. False if the credit ran out first.
     CPRIM_DEVICE bool verify(uint64_t origin, uint32_t &mask) {
-        refuted_at = nowhere;
+        refuted_at = unrefuted;
         const uint32_t untried = verify_by_lane(origin, mask);
         bool is_done = !wave_any(untried != 0);
         if (is_long()) {
@@ -36,8 +38,9 @@ public:
         return is_long() ? 2 : static_cast<uint32_t>(search_.key.length + 15) / vector_bytes;
     }
 
-    int64_t credit;
-    uint64_t refuted_at = nowhere; // in the key, where one of this lane's candidates failed
+    int32_t credit;
+    uint32_t refuted_at =
+        unrefuted; // a hint: where in the key one of this lane's candidates failed
 
 private:
     CPRIM_DEVICE bool is_long() const { return search_.key.length > CPRIM_LANE_KEY_BYTES; }
@@ -60,7 +63,7 @@ private:
                                 at_tail ? key.storage.tail[1] : key.storage.head[number]) &
                 low_bits(key.length);
             if (wrong != 0) {
-                refuted_at = offset + lowest_bit(wrong);
+                refuted_at = static_cast<uint32_t>(offset + lowest_bit(wrong));
                 mask ^= bit;
             }
             step = wrong != 0 || step + 1 == lane_steps() ? 0 : step + 1;
@@ -86,8 +89,8 @@ private:
                 --credit;
                 matched = bits_within(origin, {start, start + 1});
                 if (agreed < key.length) {
-                    credit -= static_cast<int64_t>(agreed / tile_bytes());
-                    refuted_at = agreed;
+                    credit -= static_cast<int32_t>(agreed / tile_bytes());
+                    refuted_at = static_cast<uint32_t>(agreed);
                     mask &= ~matched;
                 } else {
                     const bool overlaps =

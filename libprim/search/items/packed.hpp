@@ -54,8 +54,13 @@ public:
     }
 
     CPRIM_DEVICE Fetched fetch_at_edge(uint64_t place) const {
-        const auto gathered =
-            InputBytes(job_.sweep.input, job_.how).gather<words + words % 2>(offset_of(place));
+        Words<words + words % 2> gathered{};
+        CPRIM_NO_UNROLL
+        for (unsigned done = 0; done < words; done += 2) {
+            gathered.push_pair(read_at_edge(job_.sweep.input.data,
+                                            job_.sweep.input.count * ItemBytes,
+                                            offset_of(place) + 4 * done));
+        }
         Fetched fetched;
         __builtin_memcpy(&fetched, &gathered, sizeof fetched);
         return fetched;

@@ -70,13 +70,16 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
     uint64_t head_end = nowhere;
     uint64_t at = places.begin;
     for (; at < places.end && sink.wants_more(); at += tile_places * CPRIM_STEP_TILES) {
+        const uint64_t polled =
+            sink.poll(static_cast<uint32_t>(at) / (tile_places * CPRIM_STEP_TILES) % 4 == 0);
         uint32_t passed[CPRIM_STEP_TILES] = {};
         classify_step(classifier, job, at, passed);
-        if (!wave_any((passed[0] | passed[1]) != 0)) {
+        if (!wave_any((passed[0] | passed[1]) != 0 || sink.is_beaten_by(polled))) {
             head_end = smaller(head_end, at);
             tracker.restart(at + tile_places * CPRIM_STEP_TILES);
             continue;
         }
+        sink.heed(polled);
         CPRIM_UNROLL
         for (uint32_t i = 0; i < CPRIM_STEP_TILES; ++i) {
             const uint64_t mine = at + i * tile_places + lane_number() * items;

@@ -1,91 +1,121 @@
-// A polynomial hash of words, modulo the prime 2^31 - 1. Modulo 2^32 it would cost less, but then
-// Thue-Morse blocks collide whatever the base.
-//
-// A word is first stirred into a digit of 30 bits, so that words with a plain relation, such as 1
-// and -1, do not become equal. `Which` picks one of two independent hashes.
+// Polynomial hashes of words: the sum of digit(word i) * base^(words after i).
 #pragma once
 
 #include "search/pattern/key.hpp"
 
+#include <utility>
+
 namespace cprim::search {
 
-constexpr uint32_t modulus = 0x7fffffff;
+using LaneWords = Words<lane_words>;
 
-// The same modulo the prime, and below 2^32 if `value` is below 2^62.
-CPRIM_DEVICE uint32_t reduce(uint64_t value) {
-    return static_cast<uint32_t>(value >> 31) + (static_cast<uint32_t>(value) & modulus);
-}
-
-// a and b are below the prime, and so is the result.
-CPRIM_DEVICE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) {
-    const uint32_t sum = reduce(uint64_t{a} * b + c);
-    return smaller(sum, sum - modulus);
-}
-
-__host__ CPRIM_DEVICE constexpr uint32_t power(uint64_t base, uint64_t exponent) {
+template <class Hash>
+__host__ CPRIM_DEVICE constexpr uint32_t power(uint64_t exponent) {
     uint64_t result = 1;
-    for (; exponent != 0; exponent /= 2, base = base * base % modulus) {
-        result = exponent % 2 != 0 ? result * base % modulus : result;
+    for (uint64_t square = Hash::base; exponent != 0; exponent /= 2) {
+        result = exponent % 2 != 0 ? result * square % Hash::modulus : result;
+        square = square * square % Hash::modulus;
     }
     return static_cast<uint32_t>(result);
 }
 
-template <unsigned Which>
-struct Hash {
-    // Primitive roots, below 2^28 so that a roll's sum stays below 2^62.
-    static constexpr uint32_t base = Which == 0 ? 230470943 : 176235014;
+template <class Hash, uint64_t Exponent>
+constexpr uint32_t power_of = power<Hash>(Exponent);
 
-    template <uint64_t Exponent>
-    static constexpr uint32_t base_to = power(base, Exponent);
+// Modulo 2^32. It is cheap, but Thue-Morse blocks collide in it whatever the base.
+struct WordHash {
+    static constexpr uint64_t modulus = uint64_t{1} << 32;
+    static constexpr uint32_t base = 0x9e3779b3;
 
-    static CPRIM_DEVICE uint32_t digit(uint32_t word) {
-        return word * (Which == 0 ? 0x9e3779b1 : 0x85ebca6b) >> 2;
+    // A product only carries upwards, so a word's high bits must first come down.
+    static CPRIM_DEVICE uint32_t digit(uint32_t word) { return word + (word >> 15); }
+
+    static CPRIM_DEVICE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) {
+        return a * b + c;
+    }
+    static CPRIM_DEVICE uint32_t reduce(uint64_t sum) { return static_cast<uint32_t>(sum); }
+};
+
+// Modulo a prime, in which no natural family of inputs is known to collide.
+struct PrimeHash {
+    static constexpr uint32_t modulus = 0x7fffffff;
+    static constexpr uint32_t base = 176235014; // a primitive root
+
+    // Stirred, so that words with a plain relation, such as 1 and -1, do not become equal.
+    static CPRIM_DEVICE uint32_t digit(uint32_t word) { return word * 0x85ebca6b >> 2; }
+
+    // a and b are below the modulus, and so is the result.
+    static CPRIM_DEVICE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) {
+        return fold(uint64_t{a} * b + c);
+    }
+    static CPRIM_DEVICE uint32_t reduce(uint64_t sum) {
+        return fold((sum >> 32) * 2 + static_cast<uint32_t>(sum));
     }
 
-    // Each lane has the hash of its own words. Gives it the hash of those and the lower lanes'.
-    template <unsigned Gap = 1>
-    static CPRIM_DEVICE uint32_t join_lanes(uint32_t hash) {
-        if constexpr (Gap < max_wave_size) {
-            if (Gap < wave_size()) {
-                const uint32_t lower = shuffle_word(hash, lane_number() - Gap);
-                return join_lanes<2 * Gap>(multiply_add(lane_number() >= Gap ? lower : 0,
-                                                        base_to<lane_words * Gap>, hash));
-            }
-        }
-        return hash;
+private:
+    // 2^31 is 1 modulo the prime.
+    static CPRIM_DEVICE uint32_t fold(uint64_t value) {
+        const uint32_t sum =
+            static_cast<uint32_t>(value >> 31) + (static_cast<uint32_t>(value) & modulus);
+        return smaller(sum, sum - modulus);
     }
 };
 
+// Of the first 8 words. The sum of the products fits 64 bits for the prime.
+template <class Hash, class Loaded, unsigned... I>
+CPRIM_DEVICE uint32_t hash_lane(const Loaded &words,
+                                std::integer_sequence<unsigned, I...> /*each*/) {
+    return Hash::reduce(
+        (... + (uint64_t{Hash::digit(words.word[I])} * power_of<Hash, lane_words - 1 - I>)));
+}
+
+template <class Hash, class Loaded>
+CPRIM_DEVICE uint32_t hash_lane(const Loaded &words) {
+    return hash_lane<Hash>(words, std::make_integer_sequence<unsigned, lane_words>{});
+}
+
+// Each lane has the hash of its own words. Gives it the hash of those and the lower lanes'.
+template <class Hash, unsigned Gap = 1>
+CPRIM_DEVICE uint32_t join_lanes(uint32_t hash) {
+    if constexpr (Gap < max_wave_size) {
+        if (Gap < wave_size()) {
+            const uint32_t lower = shuffle_word(hash, lane_number() - Gap);
+            return join_lanes<Hash, 2 * Gap>(Hash::multiply_add(
+                lane_number() >= Gap ? lower : 0, power_of<Hash, lane_words * Gap>, hash));
+        }
+    }
+    return hash;
+}
+
 // The hashes of `count` words from `offset` on, and from each `Step` bytes further for `Shifts` in
-// all. By a whole wave.
+// all. Hash 0 is the WordHash, and hash 1 the PrimeHash. By a whole wave.
 template <unsigned Step, unsigned Shifts, unsigned Hashes>
-class WordHasher {
+class Hasher {
 public:
     template <class Text>
-    CPRIM_DEVICE WordHasher(const Text &text, uint64_t offset, uint64_t count) {
+    CPRIM_DEVICE Hasher(const Text &text, uint64_t offset, uint64_t count) {
         // Leading zeros leave a hash as it is, so the words are padded in front to whole tiles.
         const uint32_t tile_words = tile_bytes() / 4;
-        const uint64_t padding = (0 - count) % tile_words;
-        const uint64_t end = count + padding;
-        for (uint64_t word = lane_number() * lane_words; word < end; word += tile_words) {
-            const uint64_t mine = offset + 4 * (word - padding);
-            if (word + 2 * tile_words < end) {
-                text.prefetch(mine + 2 * tile_bytes());
+        const uint32_t padding = static_cast<uint32_t>(0 - count) % tile_words;
+        uint32_t absent = larger(padding, lane_number() * lane_words) - lane_number() * lane_words;
+        uint64_t mine = offset - 4 * padding + lane_number() * lane_bytes;
+        for (auto tiles = static_cast<uint32_t>((count + padding) / tile_words); tiles > 0;
+             --tiles, mine += tile_bytes(), absent = 0) {
+            if (absent >= lane_words) {
+                continue;
             }
-            if (word + lane_words > padding) {
-                const auto words = text.template read<lane_words + (Shifts > 1 ? 2 : 0)>(mine);
-                const auto absent = static_cast<uint32_t>(larger(padding, word) - word);
-                add<0>(words, absent);
-                if constexpr (Hashes > 1) {
-                    add<1>(words, absent);
-                }
+            const auto loaded = text.template read<lane_words + (Shifts > 1 ? 2 : 0)>(mine);
+            CPRIM_UNROLL
+            for (unsigned shift = 0; shift < Shifts; ++shift) {
+                add(loaded, shift, absent);
             }
         }
         CPRIM_UNROLL
         for (unsigned shift = 0; shift < Shifts; ++shift) {
-            hash[0][shift] = shuffle_word(Hash<0>::join_lanes(hash[0][shift]), wave_size() - 1);
+            hash[0][shift] = shuffle_word(join_lanes<WordHash>(hash[0][shift]), wave_size() - 1);
             if constexpr (Hashes > 1) {
-                hash[1][shift] = shuffle_word(Hash<1>::join_lanes(hash[1][shift]), wave_size() - 1);
+                hash[1][shift] =
+                    shuffle_word(join_lanes<PrimeHash>(hash[1][shift]), wave_size() - 1);
             }
         }
     }
@@ -93,22 +123,71 @@ public:
     uint32_t hash[Hashes][Shifts] = {};
 
 private:
-    template <unsigned Which, class Loaded>
-    CPRIM_DEVICE void add(const Loaded &words, uint32_t absent) {
-        using H = Hash<Which>;
-        const uint32_t tile_power = wave_size() == 32 ? H::template base_to<32 * lane_words>
-                                                      : H::template base_to<64 * lane_words>;
+    template <class Loaded>
+    CPRIM_DEVICE void add(const Loaded &loaded, unsigned shift, uint32_t absent) {
+        LaneWords words;
         CPRIM_UNROLL
-        for (unsigned shift = 0; shift < Shifts; ++shift) {
-            uint32_t own = 0;
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < lane_words; ++i) {
-                const uint32_t digit = i < absent ? 0 : H::digit(words.at(4 * i + shift * Step));
-                own = reduce(uint64_t{own} * H::base + digit);
-            }
-            hash[Which][shift] = multiply_add(hash[Which][shift], tile_power, own);
+        for (unsigned i = 0; i < lane_words; ++i) {
+            words.word[i] = i < absent ? 0 : loaded.at(4 * i + shift * Step);
+        }
+        hash[0][shift] = append<WordHash>(hash[0][shift], words);
+        if constexpr (Hashes > 1) {
+            hash[1][shift] = append<PrimeHash>(hash[1][shift], words);
         }
     }
+
+    // A lane's words lie a tile apart.
+    template <class Hash>
+    static CPRIM_DEVICE uint32_t append(uint32_t earlier, const LaneWords &words) {
+        return Hash::multiply_add(earlier,
+                                  wave_size() == 32 ? power_of<Hash, 32 * lane_words>
+                                                    : power_of<Hash, 64 * lane_words>,
+                                  hash_lane<Hash>(words));
+    }
+};
+
+// The hash of a fixed number of words, as it rolls through the input a tile at a time.
+template <class Hash>
+class RollingHash {
+public:
+    // The factor that takes a word out of a hash of `count`.
+    static CPRIM_DEVICE uint32_t removal(uint64_t count) {
+        return static_cast<uint32_t>(Hash::modulus - power<Hash>(count));
+    }
+
+    // `first` is the hash from the first tile's start on.
+    CPRIM_DEVICE RollingHash(uint32_t factor, uint32_t first) : removal_(factor), carried_(first) {}
+
+    // Takes the lane's words of a tile, and those that enter as they leave. By a whole wave.
+    template <class Entering>
+    CPRIM_DEVICE void roll(const LaneWords &leaving, const Entering &entering) {
+        const bool is_first = lane_number() == 0;
+        const uint32_t change =
+            Hash::multiply_add(hash_lane<Hash>(leaving), removal_, hash_lane<Hash>(entering));
+        const uint32_t after = join_lanes<Hash>(
+            Hash::multiply_add(is_first ? carried_ : 0, power_of<Hash, lane_words>, change));
+        const uint32_t lower = shuffle_word(after, lane_number() - 1);
+        mine_ = is_first ? carried_ : lower;
+        carried_ = lower; // the first lane gets the last one's
+    }
+
+    // After roll(): the hashes from each of the lane's words on, and from the next.
+    template <class Entering>
+    CPRIM_DEVICE Words<lane_words + 1> each(const LaneWords &leaving,
+                                            const Entering &entering) const {
+        Words<lane_words + 1> hashes{{mine_}};
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < lane_words; ++i) {
+            hashes.word[i + 1] =
+                Hash::multiply_add(hashes.word[i], Hash::base,
+                                   Hash::multiply_add(Hash::digit(leaving.word[i]), removal_,
+                                                      Hash::digit(entering.word[i])));
+        }
+        return hashes;
+    }
+
+private:
+    uint32_t removal_, carried_, mine_ = 0;
 };
 
 } // namespace cprim::search

@@ -11,32 +11,38 @@ constexpr uint32_t lane_words = lane_bytes / 4;
 
 using Vector = Words<4>;
 
+// Up to 8 bytes. Two words start with them if word * factor + negated is 0 for both.
+struct alignas(16) KeyTail {
+    uint32_t factors[2], negated[2];
+};
+
 // Pieces of the key in shared memory, where every lane can read any of them cheaply.
-struct KeyStorage {
+struct alignas(16) KeyStorage {
     Vector head[CPRIM_LANE_KEY_BYTES / vector_bytes];
     Vector tail[2]; // the last 32 bytes
     Vector period[2];
     uint32_t hashes[4], removal;
-    uint32_t last_words[4][2];
+    KeyTail tails[4]; // for each shift
 };
 
 CPRIM_DEVICE uint32_t tile_bytes() {
     return wave_size() * lane_bytes;
 }
 
-// Which of the 32 bytes from those offsets on differ.
-template <class A, class B>
+CPRIM_DEVICE InputBytes input_of(const cprim_search_job &job) {
+    return {job.sweep.input, job.how, job.packed_input};
+}
+
+CPRIM_DEVICE KeyBytes keys_of(const cprim_search_job &job) {
+    return {job.sweep.key, job.how, job.packed_key};
+}
+
+// Which bytes of the N words from those offsets on differ.
+template <unsigned N = lane_words, class A, class B>
 CPRIM_DEVICE uint32_t differences(const A &a, uint64_t a_offset, const B &b, uint64_t b_offset) {
-    const auto raw_a = a.template fetch<lane_words>(a_offset);
-    const auto raw_b = b.template fetch<lane_words>(b_offset);
-    const Words<lane_words> left = a.canonical(raw_a);
-    const Words<lane_words> right = b.canonical(raw_b);
-    uint32_t any = 0;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < lane_words; ++i) {
-        any |= left.word[i] ^ right.word[i];
-    }
-    return any != 0 ? differing_bytes(left, right) : 0;
+    const auto left = a.template fetch<N>(a_offset);
+    const auto right = b.template fetch<N>(b_offset);
+    return differing_bytes(a.canonical(left), b.canonical(right));
 }
 
 // How many of `length` bytes agree before the first that does not. By a whole wave.

@@ -30,14 +30,17 @@ CPRIM_DEVICE uint64_t first_page_without(const cprim_ranked_bitmap &bitmap, uint
     return first;
 }
 
-// The first match in [from, end), or `end`. It reads two pages at most, however far that is.
+// The first start in [from, end) that matches, or with `Matches` false that does not; or `end`. It
+// reads two pages at most, however far that is.
+template <bool Matches = true>
 CPRIM_DEVICE uint64_t next_match(const cprim_ranked_bitmap &bitmap, uint64_t from, uint64_t end) {
     while (from < end) {
         const uint64_t page = from / CPRIM_PAGE_STARTS;
         const uint64_t page_end = smaller((page + 1) * CPRIM_PAGE_STARTS, end);
-        if (bitmap.bits.used_pages[page] != 0) {
+        if (!Matches || bitmap.bits.used_pages[page] != 0) {
             for (; from < page_end; from = (from | 31) + 1) {
-                if (const uint32_t bits = bitmap.bits.words[from / 32] >> from % 32; bits != 0) {
+                const uint32_t word = bitmap.bits.words[from / 32];
+                if (const uint32_t bits = (Matches ? word : ~word) >> from % 32; bits != 0) {
                     return smaller(from + lowest_bit(bits), end);
                 }
             }
@@ -45,7 +48,8 @@ CPRIM_DEVICE uint64_t next_match(const cprim_ranked_bitmap &bitmap, uint64_t fro
         if (page_end == end) {
             break;
         }
-        from = first_page_without(bitmap, 0, page + 1, (end - 1) / CPRIM_PAGE_STARTS + 1) *
+        from = first_page_without(bitmap, Matches ? 0 : CPRIM_PAGE_STARTS, page + 1,
+                                  (end - 1) / CPRIM_PAGE_STARTS + 1) *
                CPRIM_PAGE_STARTS;
     }
     return end;

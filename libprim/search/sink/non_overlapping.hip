@@ -18,6 +18,10 @@ constexpr uint64_t fan_out = CPRIM_GREEDY_FAN_OUT;
 struct Course {
     cprim_ranked_bitmap bitmap;
     cprim_greedy greedy;
+    cprim_search_state *state;
+    bool only_counts;
+
+    CPRIM_DEVICE bool is_needed() const { return !only_counts || state->runs_touch != 0; }
 
     CPRIM_DEVICE uint64_t entries() const { return greedy.gap + 1; }
 
@@ -114,9 +118,58 @@ CPRIM_DEVICE uint64_t first_task() {
     return uint64_t{blockIdx.x} * threads + threadIdx.x;
 }
 
+// Most often no match that is taken reaches from one run of neighbouring matches into the next:
+// never for a key of one repeated item, which is what makes most starts match. Each run can then be
+// counted by itself, and no walk is needed.
+__global__ void __launch_bounds__(threads)
+    count_runs(Course course, cprim_out total, cprim_counters *counters) {
+    await_previous_kernel();
+    const cprim_ranked_bitmap &bitmap = course.bitmap;
+    const uint64_t gap = course.greedy.gap;
+    unsigned long long matches = 0;
+    unsigned long long resume = 0; // or `nowhere`, once two runs touch
+    for (uint64_t i = first_task(); i * 32 < bitmap.starts && resume != nowhere;
+         i += gridDim.x * threads) {
+        const uint32_t state = bitmap.bits.used_pages[i / page_words];
+        if (state == 0 || (state == CPRIM_FULL_PAGE && i % page_words != 0)) {
+            continue;
+        }
+        const uint32_t word = bitmap.bits.words[i];
+        for (uint32_t heads = word & ~(word << 1 | (i > 0 ? bitmap.bits.words[i - 1] >> 31 : 0));
+             heads != 0 && resume != nowhere; heads &= heads - 1) {
+            const uint64_t head = i * 32 + lowest_bit(heads);
+            const uint64_t end = next_match<false>(bitmap, head, bitmap.starts);
+            const uint64_t count = (end - head - 1) / gap + 1;
+            const uint64_t reach = smaller(head + count * gap, bitmap.starts);
+            matches += count;
+            resume = next_match(bitmap, end, reach) == reach ? head + count * gap : nowhere;
+        }
+    }
+    matches = wave_sum(matches);
+    for (unsigned other = 1; other < wave_size(); other *= 2) {
+        resume = larger(resume, wave_shuffle(resume, lane_number() ^ other));
+    }
+    if (lane_number() == 0 && matches != 0) {
+        atomicAdd(&counters->matches, matches);
+        atomicMax(&counters->best, resume);
+        __threadfence();
+    }
+    if (ends_grid(*counters)) {
+        course.state->resume = load_fresh(&counters->best);
+        course.state->runs_touch = course.state->resume == nowhere ? 1 : 0;
+        if (total.data != nullptr) {
+            store_position(total, 0, load_fresh(&counters->matches));
+        }
+        *counters = {};
+    }
+}
+
 // Makes one level of legs, at `legs`: the lowest by walking, and the others from the level below.
 __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cprim_leg *legs) {
     await_previous_kernel();
+    if (!course.is_needed()) {
+        return;
+    }
     const uint64_t entries = course.entries();
     for (uint64_t i = first_task(); i < course.nodes_of(span) * entries; i += gridDim.x * threads) {
         const uint64_t node = i / entries;
@@ -136,8 +189,11 @@ __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cp
 
 // Walks the segments from `first` on, from their true entries.
 __global__ void __launch_bounds__(threads)
-    list(Course course, cprim_listing listing, uint64_t first, uint64_t *resume) {
+    list(Course course, cprim_listing listing, uint64_t first) {
     await_previous_kernel();
+    if (!course.is_needed()) {
+        return;
+    }
     for (uint64_t segment = first + first_task(); segment < course.greedy.segments;
          segment += gridDim.x * threads) {
         const bool is_last = segment == course.greedy.segments - 1;
@@ -149,7 +205,7 @@ __global__ void __launch_bounds__(threads)
         if (is_last || leg.matches < listing.positions.count) {
             const uint64_t last_end = course.walk(segment, leg.exit, leg.matches, listing);
             if (is_last) {
-                *resume = last_end;
+                course.state->resume = last_end;
             }
         }
         if (is_last && listing.total.data != nullptr) {
@@ -166,9 +222,18 @@ LaunchShape shape_for(uint64_t tasks, hipStream_t stream) {
 } // namespace cprim::search
 
 hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
-                               const cprim_listing *listing, uint64_t *resume, hipStream_t stream) {
+                               const cprim_listing *listing, const cprim_search_job *job,
+                               hipStream_t stream) {
     using namespace cprim::search;
-    const Course course{*bitmap, *greedy};
+    const Course course{*bitmap, *greedy, job->state, listing->positions.count == 0};
+    if (course.only_counts) {
+        const hipError_t error = cprim::launch_dependent(
+            count_runs, shape_for(bitmap->pages * (CPRIM_PAGE_STARTS / 32) / 32, stream), course,
+            listing->total, job->sweep.counters);
+        if (error != hipSuccess) {
+            return error;
+        }
+    }
     cprim_leg *legs = greedy->legs;
     for (uint64_t span = 1; course.nodes_of(span) > 0; span *= fan_out) {
         const uint64_t count = course.nodes_of(span) * (greedy->gap + 1);
@@ -181,5 +246,5 @@ hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_gr
     }
     const uint64_t first = listing->positions.count > 0 ? 0 : greedy->segments - 1;
     return cprim::launch_dependent(list, shape_for(greedy->segments - first, stream), course,
-                                   *listing, first, resume);
+                                   *listing, first);
 }

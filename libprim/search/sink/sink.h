@@ -46,9 +46,10 @@ hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *
                              const uint32_t *is_needed, hipStream_t stream);
 hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_listing *listing,
                              hipStream_t stream);
-/* Also writes where the last match ends, if there is one. */
+/* Also sets state->resume, if there is a match. */
 hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
-                               const cprim_listing *listing, uint64_t *resume, hipStream_t stream);
+                               const cprim_listing *listing, const cprim_search_job *job,
+                               hipStream_t stream);
 
 /* For rows with one key. If they cover more than `most_items` between them, sets
  * state->rows_overlap and clears the bitmap. */

@@ -10,6 +10,7 @@
 //   Item read(address)              what is loaded of an input item, ahead of use
 //   holds(Condition, Item)
 //   may_hold(Condition, Item)       a quick form, which errs towards yes unless is_exact()
+//   packed_stride                   the commonest stride
 //   breadth(Condition)              how many values satisfy it, if is_order()
 #pragma once
 
@@ -49,7 +50,8 @@ public:
 
     CPRIM_DEVICE void search(const Range &starts) {
         const uint32_t tile = rows * wave_size();
-        for (origin_ = starts.begin; origin_ < starts.end && sink_.wants_more(); origin_ += tile) {
+        for (origin_ = starts.begin;
+             origin_ < starts.end && sink_.wants_more(origin_ / tile % 4 == 2); origin_ += tile) {
             count_ = static_cast<uint32_t>(smaller(starts.end - origin_, tile));
             credit_ += credit_per_tile;
             const uint32_t all = low_bits((count_ + wave_size() - 1 - lane_number()) / wave_size());
@@ -109,6 +111,11 @@ private:
         const uint64_t first = origin_ + check.offset;
         if (input.indices == nullptr && input.count - first >= rows * wave_size()) {
             const unsigned char *const mine = item_address(input, first + lane_number());
+            if (input.stride == Comparator::packed_stride) { // the offsets are then constants
+                return try_rows<rows>(check, [&](uint32_t row) {
+                    return mine + row * wave_size() * Comparator::packed_stride;
+                });
+            }
             const int64_t step = input.stride * wave_size();
             return try_rows<rows>(check, [&](uint32_t row) { return mine + row * step; });
         }
@@ -160,15 +167,22 @@ private:
     CPRIM_DEVICE uint64_t first_failure(uint32_t start, uint64_t from) {
         constexpr uint32_t depth = 4;
         for (; from < key_.size(); from += depth * wave_size(), credit_ -= 2 * depth) {
-            bool failed[depth];
+            const auto offset_of = [&](uint32_t i) {
+                return smaller(from + i * wave_size() + lane_number(), key_.size() - 1);
+            };
+            uint32_t failed = 0;
             CPRIM_UNROLL
             for (uint32_t i = 0; i < depth; ++i) {
-                const uint64_t offset = from + i * wave_size() + lane_number();
-                failed[i] = offset < key_.size() && !passes(check_at(offset), start);
+                const auto item =
+                    comparator_.read(item_address(sweep_.input, origin_ + start + offset_of(i)));
+                failed |=
+                    comparator_.may_hold(check_at(offset_of(i)).condition, item) ? 0 : 1U << i;
             }
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < depth; ++i) {
-                if (const LaneMask lanes = wave_ballot(failed[i]); lanes != 0) {
+            CPRIM_NO_UNROLL
+            for (uint32_t i = 0; i < depth && (!comparator_.is_exact() || wave_any(failed != 0));
+                 ++i) {
+                if (const LaneMask lanes = wave_ballot(!passes(check_at(offset_of(i)), start));
+                    lanes != 0) {
                     return from + i * wave_size() + lowest_bit(lanes);
                 }
             }

@@ -54,31 +54,32 @@ public:
         starts.begin = goal_ == CPRIM_GOAL_LAST ? sweep_.starts - passed - count : passed;
         starts.end = starts.begin + count;
         open(starts);
-        return wants_more();
+        return !stopped_;
     }
 
     CPRIM_DEVICE void open(const Range &starts) {
         attainable_ = score(goal_ == CPRIM_GOAL_LAST ? starts.end - 1 : starts.begin);
     }
 
-    // Begins another search, which has a best score of its own.
+    // Begins a segment of another search, which has a best score of its own.
     CPRIM_DEVICE void redirect(unsigned long long *best) {
         best_ = best;
-        until_poll_ = 1;
+        stopped_ = false;
     }
 
-    // Thousands of waves read the one best score, so each does it sparingly.
-    CPRIM_DEVICE bool wants_more() {
-        if (until_poll_ > 1) {
-            --until_poll_;
-        } else if (until_poll_ == 1) {
-            until_poll_ = is_outdone() ? 0 : poll_interval;
+    // Thousands of waves read the one best score, so each does it only when it is `due`. A loop
+    // that cannot wait issues its own loads between poll() and heed().
+    CPRIM_DEVICE uint64_t poll(bool due) const { return due ? load_fresh(best_) : 0; }
+    CPRIM_DEVICE bool is_beaten_by(uint64_t polled) const { return polled > attainable_; }
+    CPRIM_DEVICE void heed(uint64_t polled) {
+        stopped_ = wave_any(is_beaten_by(polled)) || stopped_;
+    }
+
+    CPRIM_DEVICE bool wants_more(bool due = false) {
+        if (due) {
+            heed(poll(true));
         }
-        return until_poll_ != 0;
-    }
-
-    CPRIM_DEVICE bool is_outdone() const {
-        return wave_any(lane_number() == 0 && load_fresh(best_) > attainable_);
+        return !stopped_;
     }
 
     // Bit i of `mask` is a match at first + i. A higher lane's matches come after a lower one's.
@@ -94,9 +95,12 @@ public:
             if (lane_number() == (is_last ? bit_width(lanes) - 1 : lowest_bit(lanes))) {
                 raise_best(score(first + (is_last ? bit_width(mask) - 1 : lowest_bit(mask))));
             }
-            until_poll_ = is_last ? smaller(until_poll_, 2) : 0;
+            stopped_ = stopped_ || !is_last;
         }
     }
+
+    // For a count.
+    CPRIM_DEVICE void add(uint64_t matches) { matches_ += lane_number() == 0 ? matches : 0; }
 
     // Whether take() looks at positions, and not only at how many bits there are.
     CPRIM_DEVICE bool needs_positions() const { return goal_ != CPRIM_GOAL_COUNT; }
@@ -107,7 +111,7 @@ public:
         if (lane_number() == 0) {
             raise_best(given_up);
         }
-        until_poll_ = 0;
+        stopped_ = true;
     }
 
     CPRIM_DEVICE void note_engine(uint32_t engine) const {
@@ -146,7 +150,6 @@ public:
 
 private:
     static constexpr uint64_t given_up = ~uint64_t{0};
-    static constexpr uint32_t poll_interval = 8;
 
     CPRIM_DEVICE uint64_t score(uint64_t position) const {
         return goal_ == CPRIM_GOAL_LAST ? position + 1 : sweep_.input.count - position;
@@ -173,9 +176,9 @@ private:
     const cprim_sweep &sweep_;
     unsigned long long *best_;
     uint64_t attainable_ = 0;
-    uint64_t matches_ = 0;                        // this lane's
-    uint32_t until_poll_ = poll_interval / 2 + 2; // calls of wants_more(); 0 once it has said no
+    uint64_t matches_ = 0; // this lane's
     cprim_goal goal_;
+    bool stopped_ = false;
 };
 
 } // namespace cprim::search
