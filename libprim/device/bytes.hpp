@@ -38,6 +38,17 @@ struct Words {
         word[i + 1] = static_cast<uint32_t>(bits >> 32);
     }
 
+    // Count words from that one on. Zeros follow the last.
+    template <unsigned First, unsigned Count = N>
+    CPRIM_DEVICE Words<Count> from() const {
+        Words<Count> words;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < Count; ++i) {
+            words.word[i] = First + i < N ? word[(First + i) % N] : 0;
+        }
+        return words;
+    }
+
     // Shifts them in from the top, which keeps the array in registers where an index would not.
     CPRIM_DEVICE void push_pair(uint64_t bits) {
         CPRIM_UNROLL
@@ -47,6 +58,27 @@ struct Words {
         set_pair(N - 2, bits);
     }
 };
+
+// The N words from `skew` bytes on, which is a multiple of `Alignment` below 16. Selects do it,
+// because an index would move the array to memory.
+template <unsigned N, unsigned Alignment, unsigned Loaded>
+CPRIM_DEVICE Words<N> shifted(Words<Loaded> around, uint32_t skew) {
+    CPRIM_UNROLL
+    for (unsigned gap = 2; 4 * gap >= Alignment && gap > 0; --gap) {
+        CPRIM_UNROLL
+        for (unsigned i = 0; i + gap < Loaded; ++i) {
+            around.word[i] = (skew & 4 * gap) != 0 ? around.word[i + gap] : around.word[i];
+        }
+    }
+    Words<N> words;
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+        words.word[i] = Alignment >= 4 ? around.word[i]
+                                       : __funnelshift_r(around.word[i],
+                                                         around.word[(i + 1) % Loaded], skew * 8);
+    }
+    return words;
+}
 
 CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &how,
                                 uint64_t offset) {
@@ -123,35 +155,14 @@ public:
         return words;
     }
 
-    // The offset lies on a vector.
-    template <unsigned N>
-    CPRIM_DEVICE Words<N> fetch_aligned(uint64_t offset) const {
-        return has_packed(offset, 4 * N) ? load_vectors<N>(offset) : gather<N>(offset);
-    }
-
     // The offset lies on a multiple of `Alignment`.
     template <unsigned N, unsigned Alignment = 1>
     CPRIM_DEVICE Words<N> fetch(uint64_t offset) const {
-        const uint32_t skew = skew_at(offset, vector_bytes);
-        if (!has_packed(offset - skew, 4 * N + vector_bytes)) {
-            return gather<N>(offset);
-        }
-        Words<N + 4> around = load_vectors<N + 4>(offset - skew);
-        CPRIM_UNROLL
-        for (unsigned gap = 2; gap > 0; --gap) {
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < N + gap; ++i) {
-                around.word[i] = (skew & 4 * gap) != 0 ? around.word[i + gap] : around.word[i];
-            }
-        }
-        Words<N> words;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < N; ++i) {
-            words.word[i] = Alignment >= 4
-                                ? around.word[i]
-                                : __funnelshift_r(around.word[i], around.word[i + 1], skew * 8);
-        }
-        return words;
+        constexpr unsigned loaded = Alignment == vector_bytes ? N : N + 4;
+        const uint32_t skew = Alignment == vector_bytes ? 0 : skew_at(offset, vector_bytes);
+        return has_packed(offset - skew, 4 * loaded)
+                   ? shifted<N, Alignment>(load_vectors<loaded>(offset - skew), skew)
+                   : gather<N>(offset);
     }
 
     // Not yet canonical either. It takes any view, and any offset.
@@ -167,25 +178,20 @@ public:
         return words;
     }
 
-    template <unsigned N>
-    CPRIM_DEVICE Words<N> canonical(Words<N> words) const {
-        if (how_.each.sign != 0) {
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < N; i += 2) {
-                words.set_pair(i, canonical_floats(words.pair(i)));
-            }
-        } else if (how_.fold_case) {
-            CPRIM_UNROLL
-            for (uint32_t &word : words.word) {
-                word = fold_letters(word);
-            }
+    // Several at once share the branches.
+    template <unsigned... N>
+    CPRIM_DEVICE void make_canonical(Words<N> &...words) const {
+        if (__builtin_expect(how_.each.sign != 0, 0)) {
+            (make_floats_canonical(words), ...);
+        } else if (__builtin_expect(how_.fold_case, 0)) {
+            (fold(words), ...);
         }
-        return words;
     }
 
     template <unsigned N>
-    CPRIM_DEVICE Words<N> read_aligned(uint64_t offset) const {
-        return canonical(fetch_aligned<N>(offset));
+    CPRIM_DEVICE Words<N> canonical(Words<N> words) const {
+        make_canonical(words);
+        return words;
     }
 
     template <unsigned N, unsigned Alignment = 1>
@@ -213,16 +219,25 @@ private:
         return static_cast<const unsigned char *>(view_.data);
     }
 
-    // In each sum, a large enough magnitude carries into the sign's place.
-    CPRIM_DEVICE uint64_t canonical_floats(uint64_t bits) const {
-        const uint64_t signs = how_.each.sign;
-        const uint64_t magnitudes = bits & ~signs;
-        bits &= ~signs | (magnitudes + ~signs);
-        if constexpr (IsKey) {
-            const uint64_t nans = (magnitudes + (~signs - how_.each.infinity)) & signs;
-            bits = (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans;
+    template <unsigned N>
+    static CPRIM_DEVICE void fold(Words<N> &words) {
+        CPRIM_UNROLL
+        for (uint32_t &word : words.word) {
+            word = fold_letters(word);
         }
-        return bits;
+    }
+
+    // In each sum, a large enough magnitude carries into the sign's place.
+    template <unsigned N>
+    CPRIM_DEVICE void make_floats_canonical(Words<N> &words) const {
+        const uint64_t signs = how_.each.sign;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < N; i += 2) {
+            const uint64_t magnitudes = words.pair(i) & ~signs;
+            const uint64_t bits = words.pair(i) & (~signs | (magnitudes + ~signs));
+            const uint64_t nans = IsKey ? (magnitudes + (~signs - how_.each.infinity)) & signs : 0;
+            words.set_pair(i, (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans);
+        }
     }
 
     const cprim_view &view_;
@@ -261,16 +276,24 @@ CPRIM_DEVICE Words<N> operator^(Words<N> a, const Words<N> &b) {
     return a;
 }
 
-// A bit for each byte at which the two differ. It is quickest where none does.
+// How many bytes are 0 before the first that is not. It is quickest where all are.
 template <unsigned N>
-CPRIM_DEVICE uint32_t differing_bytes(const Words<N> &a, const Words<N> &b) {
-    const Words<N> wrong = a ^ b;
+CPRIM_DEVICE uint32_t leading_zero_bytes(const Words<N> &words) {
     uint32_t any = 0;
     CPRIM_UNROLL
-    for (const uint32_t word : wrong.word) {
+    for (const uint32_t word : words.word) {
         any |= word;
     }
-    return any != 0 ? nonzero_units<1>(wrong) : 0;
+    if (any == 0) {
+        return 4 * N;
+    }
+    uint32_t first = 0;
+    CPRIM_UNROLL
+    for (unsigned i = N; i-- > 0;) {
+        first = words.word[i] != 0 ? 4 * i : first;
+        any = words.word[i] != 0 ? words.word[i] : any;
+    }
+    return first + lowest_bit(any) / 8;
 }
 
 } // namespace cprim::detail

@@ -11,9 +11,12 @@ _Static_assert(sizeof(cprim_search_counters) <= CPRIM_ZEROED_BYTES, "the counter
 
 /* ---- Grids */
 
-static size_t resident_waves(const cprim_call *call) {
-    return (size_t)call->traits->compute_units * CPRIM_SWEEP_BLOCKS_PER_UNIT * CPRIM_SWEEP_THREADS /
-           call->traits->wave_width;
+/* For each compute unit. All of a long key's kernels get through these in whole rounds. */
+enum { LONG_KEY_BLOCKS = CPRIM_SWEEP_BLOCKS_PER_UNIT * CPRIM_EQUALITY_BLOCKS };
+
+/* The waves in that many blocks for each compute unit. */
+static size_t waves_in(const cprim_call *call, size_t blocks) {
+    return call->traits->compute_units * blocks * CPRIM_SWEEP_THREADS / call->traits->wave_width;
 }
 
 static size_t tile_bytes(const cprim_call *call) {
@@ -27,27 +30,29 @@ static uint32_t block_threads(const cprim_call *call, uint32_t preferred) {
                              preferred);
 }
 
-/* A wave for each task, as far as the device holds them at once. Few waves spread out thinly. */
-static void set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks) {
+/* A wave for each task, up to that many blocks for each compute unit. Few waves spread out thinly.
+ */
+static void set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks, size_t blocks) {
     const size_t wave = call->traits->wave_width;
-    const size_t waves = smaller(tasks, resident_waves(call));
+    const size_t waves = smaller(tasks, waves_in(call, blocks));
     const size_t spread = divide_up(waves, call->traits->compute_units) * wave;
     sweep->threads = block_threads(call, (uint32_t)smaller(spread, CPRIM_SWEEP_THREADS));
     sweep->blocks = (uint32_t)larger(waves * wave / sweep->threads, 1);
 }
 
-/* Segments of about the wanted size, such that each wave gets as many. One ends a cache line short
- * of a pair of tiles, so that it fits them at any alignment. */
-static void cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_items) {
+/* Segments of up to the wanted size, such that each wave gets as many. One ends a cache line short
+ * of a tile, so that it takes no more tiles at any alignment. */
+static void cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_items,
+                         size_t blocks) {
     const size_t item_bytes = larger(cprim_type_size(sweep->input.type), 1);
-    const size_t share = divide_up(sweep->starts * item_bytes, resident_waves(call));
+    const size_t share = divide_up(sweep->starts * item_bytes, waves_in(call, blocks));
     const size_t wanted = larger(CPRIM_SEGMENT_BYTES, CPRIM_SEGMENT_KEYS * key_items * item_bytes);
     const size_t bytes =
-        share <= wanted ? share + CPRIM_LINE_BYTES : share / divide_up(share, wanted);
+        round_up(divide_up(share, share / wanted + 1) + CPRIM_LINE_BYTES, tile_bytes(call));
     const size_t hinted = (size_t)call->options.items_per_thread * call->traits->wave_width;
-    const size_t fitted = (round_up(bytes, 2 * tile_bytes(call)) - CPRIM_LINE_BYTES) / item_bytes;
-    sweep->segment_starts = larger(larger(fitted, key_items), hinted);
-    set_grid(call, sweep, divide_up(sweep->starts, sweep->segment_starts));
+    sweep->segment_starts =
+        larger(larger((bytes - CPRIM_LINE_BYTES) / item_bytes, key_items), hinted);
+    set_grid(call, sweep, divide_up(sweep->starts, sweep->segment_starts), blocks);
 }
 
 /* ---- Engines */
@@ -112,25 +117,23 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     }
     const size_t widest = smaller(key_bytes - 15, (size_t)CPRIM_SKIP_GRAMS * job->how.scalar_bytes);
     const size_t stride = (hint != 0 ? smaller(widest, hint) : widest) / 16 * 16;
-    const bool splits = stride >= CPRIM_SKIP_SPLIT_STRIDE &&
-                        stride / job->how.scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
     const size_t thread_bytes =
         larger(stride, (size_t)call->options.items_per_thread * job->how.item_bytes);
     job->probe_stride = (uint32_t)stride;
-    job->sweep.threads = block_threads(call, splits ? CPRIM_SWEEP_THREADS : CPRIM_SKIP_THREADS);
-    job->sweep.blocks = (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes),
-                                          splits ? 2 * units : units);
+    job->sweep.threads = block_threads(call, CPRIM_SKIP_THREADS);
+    job->sweep.blocks =
+        (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes), units);
     return run(call, job, cprim_launch_skip, "run the skip kernel");
 }
 
 static bool is_long(const cprim_call *call, const cprim_view *input, const cprim_view *key) {
     return key->count * cprim_type_size(key->type) > CPRIM_LONG_KEY_BYTES &&
-           key->count > input->count / resident_waves(call) / 2;
+           key->count > input->count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / 2;
 }
 
 /* A span has more than 3/8 of a key, and the input at most two keys for each wave. */
 static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver) {
-    const size_t waves = resident_waves(call);
+    const size_t waves = waves_in(call, LONG_KEY_BLOCKS);
     cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
     return (cprim_long_key){.hashes = hashes,
                             .spans = cprim_carve(carver, 6 * waves * sizeof(cprim_candidate_span))};
@@ -141,7 +144,7 @@ static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) 
     const size_t bytes = job->sweep.input.count * job->how.item_bytes + CPRIM_LINE_BYTES;
     const size_t key_bytes = job->sweep.key.count * job->how.item_bytes;
     cprim_long_key *const plan = &job->long_key;
-    set_grid(call, &job->sweep, divide_up(bytes, 2 * tile));
+    set_grid(call, &job->sweep, divide_up(bytes, 2 * tile), LONG_KEY_BLOCKS);
     const size_t waves = (size_t)job->sweep.blocks * job->sweep.threads / call->traits->wave_width;
     plan->segment_bytes = round_up(divide_up(bytes, waves), tile);
     plan->span_bytes = key_bytes / 2 / tile * tile;
@@ -174,7 +177,7 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, v
     if (is_packed_equality(job)) {
         CPRIM_TRY(try_skip(call, job));
     } else if (!has_long_key) {
-        cut_segments(call, sweep, is_equality ? sweep->key.count : 1);
+        cut_segments(call, sweep, is_equality ? sweep->key.count : 1, CPRIM_SWEEP_BLOCKS_PER_UNIT);
         CPRIM_TRY(call->options.predicate != NULL
                       ? run_predicate(call, job, v1_state)
                       : run(call, job, cprim_launch_generic, "run the generic kernel"));
@@ -185,7 +188,7 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, v
     if (!is_equality) {
         return CPRIM_SUCCESS;
     }
-    cut_segments(call, sweep, sweep->key.count);
+    cut_segments(call, sweep, sweep->key.count, CPRIM_EQUALITY_BLOCKS);
     return run(call, job, cprim_launch_equality, "run the equality kernel");
 }
 
@@ -326,8 +329,10 @@ cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
     lay_out_rows(call, request, &job.rows.list, &bitmap);
     job.sweep.bitmap = bitmap.bits;
     job.sweep.starts = larger(items, 1);
-    cut_segments(call, &job.sweep, 1);
-    set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts);
+    const size_t blocks =
+        job.how.accepted == CPRIM_EQUAL ? CPRIM_EQUALITY_BLOCKS : CPRIM_SWEEP_BLOCKS_PER_UNIT;
+    cut_segments(call, &job.sweep, 1, blocks);
+    set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts, blocks);
     if (rows > 0 && bitmap.pages != 0) {
         /* Otherwise a row costs a wave's time however short it is, so the bitmap pays sooner. */
         const size_t most_items = is_packed_equality(&job) ? items : items / 8;

@@ -8,13 +8,17 @@ enum {
     CPRIM_LINE_BYTES = 128,
     /* A short segment lets an early match end the search early. One of several keys pays for the
      * key's length of input that it must read ahead. */
-    CPRIM_SEGMENT_BYTES = 32 * 1024,
+    CPRIM_SEGMENT_BYTES = 64 * 1024,
     CPRIM_SEGMENT_KEYS = 8,
 
     /* A lane verifies a key of up to this length by itself. */
     CPRIM_LANE_KEY_BYTES = 128,
-    /* The most steps of verifying that the scan can save up. */
-    CPRIM_SCAN_CREDIT = 16,
+    /* The steps of verifying that the scan can save up, and that emptying its queue costs. */
+    CPRIM_SCAN_CREDIT = 20,
+    CPRIM_QUEUE_STEPS = 5,
+    CPRIM_SCAN_TILES = 3, /* whose loads are in flight together */
+    /* For each compute unit. With a third, the kernels that hold tiles ahead would spill. */
+    CPRIM_EQUALITY_BLOCKS = 2,
 
     /* The direct engine takes up to these many input items and scalars of key. */
     CPRIM_DIRECT_ITEMS = 1024 * 1024,
@@ -30,10 +34,6 @@ enum {
         64, /* one block verifies, so the key must be a small part of the input */
     CPRIM_SKIP_THREADS = 768,
     CPRIM_SKIP_GRAMS = 4096,
-    /* With few rounds and a table that is quick to build, two small blocks share a compute unit, so
-     * that a candidate holds up fewer probes. */
-    CPRIM_SKIP_SPLIT_STRIDE = 512,
-    CPRIM_SKIP_SPLIT_GRAMS = 1024,
     /* Below this much input for each compute unit, a scan costs less than one more launch. */
     CPRIM_SKIP_BYTES_PER_UNIT = 128 * 1024,
     /* Verifying a candidate that no scan has brought into the cache costs about as much as

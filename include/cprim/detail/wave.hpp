@@ -34,7 +34,7 @@
 // Opens a kernel that is short of registers. What it spills to local memory, its own streaming
 // input would evict from the cache.
 #if defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ >= 13 && !defined(__CUDACC_DEBUG__) &&          \
-    !defined(__CUDACC_RDC__) && !defined(NOSMEM)
+    !defined(__CUDACC_RDC__)
 #define CPRIM_SPILL_TO_SHARED() asm volatile(".pragma \"enable_smem_spilling\";")
 #else
 #define CPRIM_SPILL_TO_SHARED() static_cast<void>(0)
@@ -184,17 +184,31 @@ CPRIM_DEVICE T load_fresh(const T *address) {
 #endif
 }
 
+// An atomicOr that nothing waits for. In a kernel with a fence, nvcc's own would.
+CPRIM_DEVICE void or_into(uint32_t *global, uint32_t bits) {
+#if defined(CPRIM_HIP_ON_HOST) || defined(__HIP__)
+    atomicOr(global, bits);
+#else
+    asm volatile("red.global.or.b32 [%0], %1;" ::"l"(global), "r"(bits));
+#endif
+}
+
 // The thread's number in its block, whatever the block's shape.
 CPRIM_DEVICE unsigned flat_thread() {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
-// These three are for a grid that runs along x, with whole waves in each block.
+// These four are for a grid that runs along x, with whole waves in each block.
 CPRIM_DEVICE unsigned lane_number() {
     return threadIdx.x % wave_size();
 }
+// The shuffle shows the compiler that all lanes have the same value, so that what follows from it
+// can stay in scalar registers. So this and the next are wave functions.
+CPRIM_DEVICE unsigned wave_in_block() {
+    return shuffle_word(threadIdx.x / wave_size(), 0);
+}
 CPRIM_DEVICE unsigned wave_number() {
-    return (blockIdx.x * blockDim.x + threadIdx.x) / wave_size();
+    return blockIdx.x * (blockDim.x / wave_size()) + wave_in_block();
 }
 CPRIM_DEVICE unsigned wave_count() {
     return gridDim.x * blockDim.x / wave_size();

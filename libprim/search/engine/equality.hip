@@ -7,6 +7,7 @@
 #include "search/engine/fingerprint.hpp"
 #include "search/engine/periodic.hpp"
 #include "search/engine/scan.hpp"
+#include "search/engine/short_key.hpp"
 #include "search/engine/two_way.hpp"
 
 namespace cprim::search {
@@ -17,20 +18,22 @@ constexpr uint32_t unknown = ~0U;
 // `period` is the key's short period, 0 if it has none, or `unknown` until this first runs.
 template <unsigned Step>
 CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint32_t &period) {
-    if (search.key.length <= short_key_bytes<Step>) {
-        search.sink.note_engine(CPRIM_ENGINE_SHORT_KEY);
-        search_short_key(search, starts);
-        return;
-    }
+    const Key &key = search.key;
+    const bool is_short = key.length <= vector_bytes;
     if (period == unknown) {
-        period = search.key.short_period(search.how.item_bytes, longest_period<Step>);
-        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
-        if (period == 0) {
-            prepare_fingerprint<Step>(search.key);
+        const auto limit = static_cast<uint32_t>(smaller(key.length / 2, longest_period<Step>));
+        period = key.length > 4 * Step ? key.short_period(search.how.item_bytes, limit) : 0;
+        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC
+                                : is_short  ? CPRIM_ENGINE_SHORT_KEY
+                                            : CPRIM_ENGINE_FINGERPRINT);
+        if (period == 0 && !is_short) {
+            prepare_fingerprint<Step>(key);
         }
     }
     if (period != 0) {
         search_periodic(search, starts, period);
+    } else if (is_short) {
+        search_short_key(search, starts);
     } else if (starts.begin = search_fingerprints(search, starts); starts.begin < starts.end) {
         search.sink.note_engine(CPRIM_ENGINE_TWO_WAY);
         search_two_way(search, starts);
@@ -38,18 +41,19 @@ CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint
 }
 
 template <unsigned Step>
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     equality(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     CPRIM_SPILL_TO_SHARED();
     if (!is_needed(job)) {
         return;
     }
     CPRIM_SHARED(KeyStorage[block_waves], storage);
+    CPRIM_SHARED(typename Scan<Step>::Queue[block_waves], queues);
     const cprim_comparison &how = job.how;
     Sink sink(job.sweep, goal_of(job));
-    Search<Step> search(job, storage[threadIdx.x / wave_size()], sink);
+    Search<Step> search(job, storage[wave_in_block()], sink);
     search.key.length = 0;
-    Scan<Step> scan(search);
+    Scan<Step> scan(search, queues[wave_in_block()]);
     uint32_t period = unknown;
     uint32_t failures = 0; // segments in a row that the scan has not finished
     Range starts{};

@@ -34,25 +34,34 @@ class HashedTile {
     using Lie = Alignment<Step>;
 
 public:
-    CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t mine) : key_(search.key) {
-        const uint64_t ahead = 4 * Lie::hashed_words(key_.length);
-        leaving_ = search.input.template fetch_aligned<lane_words>(mine);
-        entering_ = search.input.template fetch<entering_words, 4>(mine + ahead);
-        leaving_ = search.input.canonical(leaving_);
-        entering_ = search.input.canonical(entering_);
+    CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t tile)
+        : input_(search.input), key_(search.key), behind_(input_, tile),
+          ahead_(input_, tile + 4 * Lie::hashed_words(key_.length)) {}
+
+    // Goes on to the first tile, or the next.
+    CPRIM_DEVICE void advance() {
+        leaving_ = behind_.words();
+        entering_ = ahead_.words();
+        input_.make_canonical(leaving_, entering_);
+        behind_.advance();
+        ahead_.advance();
     }
 
-    // Notes in the key's storage what follows its hashed words. By a whole wave.
-    static CPRIM_DEVICE void prepare(const Key &key) {
+    // Notes in the key's storage what lies around its hashed words. By a whole wave.
+    static CPRIM_DEVICE void prepare(const Key &key, const uint32_t *key_hashes) {
         if (const uint32_t shift = lane_number(); shift < Lie::shifts) {
-            const uint64_t last = key.storage.tail[1].pair(2);
+            const uint64_t last = key.storage.tail.pair(2);
             const uint32_t count = static_cast<uint32_t>(key.length % 4) + Lie::start_byte(shift);
             const uint64_t tail = count == 0 ? 0 : last >> 8 * (8 - count);
-            const uint32_t low = keeping(count);
-            const uint32_t high = keeping(larger(count, 4) - 4);
-            key.storage.tails[shift] = {{low, high},
-                                        {0 - static_cast<uint32_t>(tail) * low,
-                                         0 - static_cast<uint32_t>(tail >> 32) * high}};
+            const uint32_t low = keeping(count) * 0x85ebca6b;
+            const uint32_t high = keeping(larger(count, 4) - 4) * 0xc2b2ae35;
+            const uint32_t head = key.storage.head[0].word[0] << 8 * Lie::start_byte(shift);
+            KeyEnds &ends = key.storage.ends[shift];
+            ends = {{low, high},
+                    0,
+                    {head, static_cast<uint32_t>(tail), static_cast<uint32_t>(tail >> 32)}};
+            ends.sum = key_hashes[shift] +
+                       sum_of(ends, shift, ends.words[0], ends.words[1], ends.words[2]);
         }
         wave_sync();
     }
@@ -62,23 +71,56 @@ public:
         hash.roll(leaving_, entering_);
     }
 
+    // Whether any lane may have a candidate. It adds the bytes around to the hash, which takes
+    // fewer instructions than comparing them.
+    CPRIM_DEVICE bool may_match(const RollingHash<WordHash> &hash,
+                                const uint32_t *key_hashes) const {
+        const Words<lane_words + 1> hashes = hash.each(leaving_, entering_);
+        bool may = false;
+        CPRIM_UNROLL
+        for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
+            bool is_hit = false;
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < lane_words; ++i) {
+                is_hit |= hashes.word[i + Lie::head_words] == key_hashes[shift];
+            }
+            if constexpr (Step == 4) {
+                may = is_hit;
+            } else if (__builtin_expect(wave_any(is_hit), 0)) {
+                const KeyEnds ends = key_.storage.ends[shift];
+                CPRIM_UNROLL
+                for (unsigned i = 0; i < lane_words; ++i) {
+                    may |=
+                        hashes.word[i + 1] + sum_of(ends, shift, leaving_.word[i],
+                                                    entering_.word[i + 1], entering_.word[i + 2]) ==
+                        ends.sum;
+                }
+            }
+        }
+        return wave_any(may);
+    }
+
     // The starts at which the hash is the key's for their shift, and the bytes around are right.
     template <class Hash>
     CPRIM_DEVICE uint32_t candidates(const RollingHash<Hash> &hash,
                                      const uint32_t *key_hashes) const {
         const Words<lane_words + 1> hashes = hash.each(leaving_, entering_);
         uint32_t mask = 0;
-        CPRIM_UNROLL
+        CPRIM_NO_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
-            const uint32_t wanted = key_hashes[shift];
-            bool is_hit = false;
+            const KeyEnds ends = key_.storage.ends[shift];
+            LaneWords wrong;
             CPRIM_UNROLL
             for (unsigned i = 0; i < lane_words; ++i) {
-                is_hit |= hashes.word[i + Lie::head_words] == wanted;
+                wrong.word[i] = hashes.word[i + Lie::head_words] ^ key_hashes[shift];
+                if constexpr (Step < 4) {
+                    wrong.word[i] |=
+                        (leaving_.word[i] ^ ends.words[0]) >> 8 * Lie::start_byte(shift) |
+                        (entering_.word[i + 1] - ends.words[1]) * ends.factors[0] |
+                        (entering_.word[i + 2] - ends.words[2]) * ends.factors[1];
+                }
             }
-            if (is_hit) {
-                mask |= with_ends(hashes, wanted, shift) << Lie::start_byte(shift);
-            }
+            mask |= right_starts<4>(wrong) << Lie::start_byte(shift);
         }
         return mask;
     }
@@ -86,28 +128,18 @@ public:
 private:
     static constexpr unsigned entering_words = lane_words + 2 * Lie::head_words;
 
-    CPRIM_DEVICE uint32_t with_ends(const Words<lane_words + 1> &hashes, uint32_t wanted,
-                                    unsigned shift) const {
-        LaneWords wrong;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < lane_words; ++i) {
-            wrong.word[i] = hashes.word[i + Lie::head_words] ^ wanted;
-        }
-        if constexpr (Step < 4) {
-            const unsigned before = 8 * Lie::start_byte(shift);
-            const uint32_t head = key_.storage.head[0].word[0] << before;
-            const KeyTail tail = key_.storage.tails[shift];
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < lane_words; ++i) {
-                wrong.word[i] |= ((leaving_.word[i] ^ head) & ~0U << before) |
-                                 (entering_.word[i + 1] * tail.factors[0] + tail.negated[0]) |
-                                 (entering_.word[i + 2] * tail.factors[1] + tail.negated[1]);
-            }
-        }
-        return right_starts<4>(wrong);
+    // Of the word that holds the start, and the two that follow the hashed ones.
+    static CPRIM_DEVICE uint32_t sum_of(const KeyEnds &ends, unsigned shift, uint32_t head,
+                                        uint32_t low, uint32_t high) {
+        const unsigned byte = Lie::start_byte(shift);
+        return (head >> 8 * byte) + low * ends.factors[0] +
+               (byte > Step ? high * ends.factors[1] : 0);
     }
 
+    const InputBytes &input_;
     const Key &key_;
+    TileReader<lane_words> behind_;
+    TileReader<entering_words, 4> ahead_;
     Words<lane_words> leaving_;
     Words<entering_words> entering_;
 };
@@ -121,34 +153,36 @@ CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
     if (lane_number() == 0) {
         CPRIM_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
-            key.storage.hashes[shift] = hasher.hash[0][shift];
+            key.storage.hashes.word[shift] = hasher.hash[0][shift];
         }
         key.storage.removal = RollingHash<WordHash>::removal(Lie::hashed_words(key.length));
     }
-    HashedTile<Step>::prepare(key);
+    wave_sync();
+    HashedTile<Step>::prepare(key, key.storage.hashes.word);
 }
 
 // Returns the first start that it has not settled. The credit is enough for any number of true
 // matches, so it stops early only where the hash collides again and again.
 template <unsigned Step>
 CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Range &starts) {
-    const auto tile_credit = static_cast<int32_t>(tile_bytes() / 8);
+    const auto tile_credit = static_cast<int32_t>(tile_bytes() / 4);
     const Key &key = search.key;
     const uint64_t count = Alignment<Step>::hashed_words(key.length);
     uint64_t tile = search.tile_at(starts.begin);
+    HashedTile<Step> words(search, tile);
     RollingHash<WordHash> hash(key.storage.removal,
                                Hasher<4, 1, 1>(search.input, tile, count).hash[0][0]);
     Verifier<Step> verifier(search,
-                            static_cast<int32_t>(key.length / tile_bytes()) * 4 + tile_credit);
+                            static_cast<int32_t>(key.length / tile_bytes()) * 8 + tile_credit);
+    const Words<4> key_hashes = key.storage.hashes;
     for (; search.goes_on(tile, starts.end); tile += tile_bytes()) {
-        const uint64_t mine = tile + lane_number() * lane_bytes;
-        const HashedTile<Step> words(search, mine);
+        words.advance();
         words.roll(hash);
-        uint32_t mask = words.candidates(hash, key.storage.hashes);
-
-        if (wave_any(mask != 0)) {
+        if (__builtin_expect(words.may_match(hash, key_hashes.word), 0)) {
+            const uint64_t mine = tile + lane_number() * lane_bytes;
+            uint32_t mask =
+                search.clip(mine, words.candidates(hash, key.storage.hashes.word), starts);
             verifier.credit = smaller(verifier.credit + tile_credit, 1 << 30);
-            mask = search.clip(mine, mask, starts);
             if (!verifier.verify(mine, mask)) {
                 return static_cast<int64_t>(tile - starts.begin) > 0 ? tile : starts.begin;
             }

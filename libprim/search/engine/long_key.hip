@@ -77,8 +77,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     const InputBytes &input = segment.search.input;
     const Hasher<4, 1, 2> head(input, segment.first_tile, head_words);
     const Hasher<4, 1, 2> rest(input, segment.first_tile + 4 * head_words, rest_words);
-    if (lane_number() == 0) {
-        plan.hashes[wave_number()] = {
+    if (const uint32_t wave = wave_number(); lane_number() == 0) {
+        plan.hashes[wave] = {
             {head.hash[0][0], head.hash[1][0]},
             {concatenate<WordHash>(head.hash[0][0], rest.hash[0][0], rest_words),
              concatenate<PrimeHash>(head.hash[1][0], rest.hash[1][0], rest_words)}};
@@ -121,7 +121,7 @@ CPRIM_DEVICE RollingHash<Hash> start_rolling(const cprim_long_key &plan, uint64_
 }
 
 template <unsigned Step>
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     propose(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     CPRIM_SPILL_TO_SHARED();
     if (!is_needed(job)) {
@@ -135,30 +135,35 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     }
     __syncthreads();
     Sink sink(job.sweep, job.sweep.goal);
-    Segment<Step> segment(job, storage[threadIdx.x / wave_size()], sink);
+    Segment<Step> segment(job, storage[wave_in_block()], sink);
     Search<Step> &search = segment.search;
     const Range &starts = segment.starts;
     if (starts.begin >= starts.end) {
         return;
     }
     search.key.assign(0, search.key.length);
-    HashedTile<Step>::prepare(search.key);
+    HashedTile<Step>::prepare(search.key, key_hashes[0]);
     auto first_hash = start_rolling<WordHash>(job.long_key, segment.hashed_words, 0);
     auto second_hash = start_rolling<PrimeHash>(job.long_key, segment.hashed_words, 1);
     uint64_t tile = segment.first_tile;
+    HashedTile<Step> words(search, tile);
     for (uint64_t span = segment.span_of(tile); span <= segment.span_of(starts.end - 1); ++span) {
         const uint64_t end =
             smaller((span + 1) * job.long_key.span_bytes, starts.end + segment.skew);
         cprim_candidate_span found{};
         for (; tile + segment.skew < end; tile += tile_bytes()) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
-            const HashedTile<Step> words(search, mine);
+            words.advance();
             words.roll(first_hash);
             words.roll(second_hash);
-            uint32_t mask = words.candidates(first_hash, key_hashes[0]);
-            if (mask != 0 &&
-                (mask = search.clip(mine, mask & words.candidates(second_hash, key_hashes[1]),
-                                    starts)) != 0) {
+            if (!words.may_match(first_hash, key_hashes[0])) {
+                continue;
+            }
+            const uint32_t mask = search.clip(mine,
+                                              words.candidates(first_hash, key_hashes[0]) &
+                                                  words.candidates(second_hash, key_hashes[1]),
+                                              starts);
+            if (mask != 0) {
                 found = {larger(found.first_complement, ~(mine + lowest_bit(mask))),
                          mine + bit_width(mask) - 1, found.count + count_bits(mask)};
             }
@@ -220,7 +225,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     CPRIM_SHARED(KeyStorage, unused);
     Sink sink(job.sweep, job.sweep.goal);
     const Segment<Step> segment(job, unused, sink);
-    const uint64_t length = smaller(job.long_key.segment_bytes, CPRIM_SEGMENT_BYTES);
+    const uint64_t length = smaller(job.long_key.segment_bytes, CPRIM_SEGMENT_BYTES / 2);
     bool holds = true;
     for (uint64_t at = wave_number() * length; holds && at < segment.search.input.size();
          at += wave_count() * length) {

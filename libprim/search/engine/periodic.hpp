@@ -6,34 +6,33 @@
 #pragma once
 
 #include "device/runs.hpp"
-#include "search/engine/short_key.hpp"
+#include "search/engine/tile.hpp"
 
 namespace cprim::search {
 
+// A lane reaches that far on by shifting its own words, and those of the next 16 bytes.
 template <unsigned Step>
-constexpr uint32_t longest_period = short_key_bytes<Step> / 2;
+constexpr uint32_t longest_period = Step == 4 ? 16 : 15;
 
 template <unsigned Step>
 CPRIM_DEVICE void search_periodic(const Search<Step> &search, const Range &starts,
                                   uint32_t period) {
     const Key &key = search.key;
-    const InputBytes &input = search.input;
     const uint64_t run = key.length - period;
-    wave_sync();
-    if (lane_number() < sizeof key.storage.period / 8) {
-        key.copy_pair(key.storage.period, lane_number(), run + 8 * lane_number());
-    }
-    wave_sync();
+    const Vector last_period = key.last_bytes(period);
     uint64_t tile = search.tile_at(starts.begin);
     RunTracker<lane_bytes> tracker(tile, run);
-    for (; search.goes_on(tile, starts.end + run); tile += tile_bytes()) {
-        const uint64_t mine = tile + lane_number() * lane_bytes;
-        const auto here = input.fetch_aligned<lane_words>(mine);
-        const auto ahead = input.fetch<lane_words, Step>(mine + period);
-        const uint32_t equal = ~nonzero_units<1>(input.canonical(here) ^ input.canonical(ahead));
-        if (uint32_t mask = tracker.take<1>(tile, equal); wave_any(mask != 0)) {
-            mask &= find_pieces<Step>(input, mine, key.storage.period, period);
-            search.report(mine - run, search.clip(mine - run, mask, starts));
+    for (TileReader<lane_words + 4> reader(search.input, tile);
+         search.goes_on(tile, starts.end + run); tile += tile_bytes()) {
+        const auto words = search.input.canonical(reader.words());
+        reader.advance();
+        const auto ahead = Step == 4 ? shifted<lane_words, 4>(words.template from<1>(), period - 4)
+                                     : shifted<lane_words, Step>(words, period);
+        const uint32_t differing =
+            nonzero_units<Step>(ahead ^ words.template from<0, lane_words>()) * low_bits(Step);
+        if (const uint32_t mask = tracker.take<1>(tile, ~differing); wave_any(mask != 0)) {
+            search.report_tile(tile - run, mask & find_piece<Step>(words, last_period, period),
+                               starts);
         }
     }
 }

@@ -1,10 +1,10 @@
 // Equality at the speed of memory, where some 8 bytes of the key are rare in the input.
 //
 // A match at `start` has the key's bytes [offset, offset + 8) at start + offset, for any offset. So
-// each start is tested against that one window of the key, in registers, and the few that pass are
-// verified. Where many fail, the window moves to the bytes that refuted one, and so comes to rest
-// on a part of the key that the input lacks. If there is none, the scan runs out of credit and
-// stops.
+// each start is tested against that one window of the key, in registers. The few that pass wait in
+// a queue, until each lane has some to verify. Where several fail, the window moves to the bytes
+// that refuted one, and so comes to rest on a part of the key that the input lacks. If there is
+// none, the scan runs out of credit and stops.
 #pragma once
 
 #include "search/engine/verifier.hpp"
@@ -14,19 +14,13 @@ namespace cprim::search {
 constexpr uint32_t window_bytes = 8;
 using ScannedWords = Words<lane_words + window_bytes / 4>;
 
-// The lane's starts that have the window's first `length` bytes.
-template <unsigned Step>
-CPRIM_DEVICE uint32_t find_window(const ScannedWords &words, const Words<2> &window,
-                                  uint32_t length) {
-    Words<lane_words> wrong{};
-    compare_piece<Step>(words, window, length, wrong);
-    return right_starts<Step>(wrong);
-}
-
 template <unsigned Step>
 class Scan {
 public:
-    CPRIM_DEVICE explicit Scan(const Search<Step> &search) : search_(search) {}
+    // Which lanes' starts may have the window, counted from the tile at which the queue was empty.
+    using Queue = uint16_t[max_wave_size + 1];
+
+    CPRIM_DEVICE Scan(const Search<Step> &search, Queue &queue) : search_(search), queue_(queue) {}
 
     // For a new key.
     CPRIM_DEVICE void reset() {
@@ -39,69 +33,105 @@ public:
     // to try another window.
     CPRIM_DEVICE uint64_t search(Range starts, uint32_t retries) {
         Verifier<Step> verifier(search_, CPRIM_SCAN_CREDIT);
-        for (uint64_t tile = search_.tile_at(starts.begin + offset_);;) {
-            const uint64_t from = tile;
-            tile = Step < 4 && search_.key.length < 4 ? skim<true>(tile, starts.end + offset_)
-                                                      : skim<false>(tile, starts.end + offset_);
-            if (!search_.goes_on(tile, starts.end + offset_)) {
-                return starts.end;
+        for (uint64_t from = search_.tile_at(starts.begin + offset_);
+             search_.goes_on(from, starts.end + offset_);) {
+            uint32_t queued = 0;
+            uint32_t tiles = Step < 4 && search_.key.length < 4
+                                 ? skim<true>(from, starts.end + offset_, queued)
+                                 : skim<false>(from, starts.end + offset_, queued);
+            if (tiles == 0) { // at an edge
+                enqueue(true, tiles++, queued);
             }
-            // A tile earns a step, and one that gets this far costs three.
-            const auto earned =
-                static_cast<int32_t>(static_cast<uint32_t>(tile - from) / tile_bytes()) + 1;
-            verifier.credit = smaller(verifier.credit + earned, CPRIM_SCAN_CREDIT) - 3;
-            const uint64_t mine = tile + lane_number() * lane_bytes;
-            const uint64_t origin = mine - offset_;
-            starts.begin += static_cast<uint64_t>(
-                larger(static_cast<int64_t>(tile - offset_ - starts.begin), 0));
-            uint32_t mask = search_.clip(
-                origin,
-                find_window<Step>(search_.input.template read_aligned<lane_words + 2>(mine),
-                                  window_, length()),
-                starts);
-            verifier.refuted_at = unrefuted;
-            const bool is_settled =
-                search_.key.length <= window_bytes || verifier.verify(origin, mask);
-            if (is_settled) {
-                search_.report(origin, mask);
-                tile += tile_bytes();
-                starts.begin = tile - offset_;
+            // A tile earns a step.
+            verifier.credit =
+                smaller(verifier.credit + static_cast<int32_t>(tiles), CPRIM_SCAN_CREDIT) -
+                CPRIM_QUEUE_STEPS;
+            const uint64_t next = from + tiles * tile_bytes() - offset_;
+            const uint32_t old_offset = offset_;
+            if (queued == 0 || settle(verifier, from, queued, starts)) {
+                starts.begin = next;
             }
-            // One stray candidate is no reason to move.
-            const LaneMask refuted = wave_ballot(verifier.refuted_at != unrefuted);
-            const bool moves = refuted != 0 && verifier.credit < CPRIM_SCAN_CREDIT - 4;
             if (verifier.credit < 0) {
-                if (!moves || retries-- == 0) {
+                if (offset_ == old_offset || retries-- == 0) {
                     return starts.begin;
                 }
                 verifier.credit = CPRIM_SCAN_CREDIT;
             }
-            if (moves) {
-                move_to(wave_shuffle(verifier.refuted_at, lowest_bit(refuted)));
-                tile = search_.tile_at(starts.begin + offset_);
-            }
+            from = search_.tile_at(starts.begin + offset_);
         }
+        return starts.end;
     }
 
 private:
-    CPRIM_DEVICE void move_to(uint32_t byte) {
+    // False if the queue has no room for this tile's lanes.
+    CPRIM_DEVICE bool enqueue(bool passes, uint32_t tile, uint32_t &queued) const {
+        const LaneMask lanes = wave_ballot(passes);
+        if (queued + count_bits(lanes) > wave_size()) {
+            return false;
+        }
+        const uint32_t lane = lane_number();
+        const uint32_t slot = queued + count_bits(lanes & ((LaneMask{1} << lane) - 1));
+        queue_[passes ? slot : max_wave_size] = static_cast<uint16_t>(tile * wave_size() + lane);
+        queued += count_bits(lanes);
+        return true;
+    }
+
+    // False if the credit ran out.
+    CPRIM_DEVICE bool settle(Verifier<Step> &verifier, uint64_t from, uint32_t queued,
+                             const Range &starts) {
+        wave_sync();
+        const uint64_t mine = from + queue_[smaller(lane_number(), queued - 1)] * lane_bytes;
+        wave_sync();
+        const uint64_t origin = mine - offset_;
+        const auto words = search_.input.template read<lane_words + 2, vector_bytes>(mine);
+        uint32_t mask = lane_number() < queued ? find_piece<Step>(words, window_, length()) : 0;
+        const uint32_t passed = count_bits(mask);
+        mask = search_.clip(origin, mask, starts);
+        const bool is_settled = search_.key.length <= window_bytes || verifier.verify(origin, mask);
+        if (is_settled) {
+            search_.report(origin, mask);
+        }
+        const bool is_spent = verifier.credit < 0;
+        batch_ = is_spent ? 1 : smaller(4 * batch_, wave_size());
+        has_matched_ = has_matched_ || (is_settled && wave_any(mask != 0));
+        // A window that pays its way is left only in the hope of one that the input lacks.
+        if (const uint32_t refuted = count_bits(wave_ballot(verifier.refuted_at != unrefuted));
+            is_spent ? refuted > 0 : refuted > 1 && !has_matched_) {
+            move(verifier.refuted_at, words, is_spent ? ~0U : wave_sum(passed) / 2);
+        }
+        return is_settled;
+    }
+
+    // To other bytes that refuted a candidate, or failing that to the key's end; but not to any
+    // that are too often in the lanes' words.
+    CPRIM_DEVICE void move(uint32_t refuted_at, const ScannedWords &words, uint32_t most_often) {
         const Key &key = search_.key;
         const uint32_t scalar_bytes = search_.how.scalar_bytes;
-        offset_ = static_cast<uint32_t>(smaller(key.length - window_bytes, larger(byte, 3) - 3));
-        offset_ = (offset_ + scalar_bytes - 1) & (0 - scalar_bytes);
-        window_ = key.bytes.read<2>(key.begin + offset_);
+        const uint32_t wanted = lane_number() == wave_size() - 1 ? 1U << 31
+                                : refuted_at != unrefuted        ? larger(refuted_at, 3) - 3
+                                                                 : offset_;
+        const auto nearest = static_cast<uint32_t>(smaller(key.length - window_bytes, wanted));
+        const uint32_t offset = (nearest + scalar_bytes - 1) & (0 - scalar_bytes);
+        const Words<2> own = key.bytes.read<2>(key.begin + offset);
+        if (const LaneMask lanes = wave_ballot(own.pair(0) != window_.pair(0)); lanes != 0) {
+            const Words<2> window = wave_shuffle(own, lowest_bit(lanes));
+            if (wave_sum(count_bits(find_piece<Step>(words, window, window_bytes))) <= most_often) {
+                offset_ = shuffle_word(offset, lowest_bit(lanes));
+                window_ = window;
+            }
+        }
     }
 
     CPRIM_DEVICE uint32_t length() const {
         return static_cast<uint32_t>(smaller(search_.key.length, window_bytes));
     }
 
-    // The hot loop: passes over tiles in which no start can pass, at one multiply-add a start. Two
-    // are in flight at once. Without the barrier the compiler may put a load off until its use.
+    // The hot loop: queues the lanes in which a start may pass, at one multiply-add a start. The
+    // next few tiles are on their way meanwhile. Returns how many it has done.
     template <bool IsOneWord>
-    CPRIM_DEVICE uint64_t skim(uint64_t tile, uint64_t end) const {
+    CPRIM_DEVICE uint32_t skim(uint64_t from, uint64_t end, uint32_t &queued) const {
         const InputBytes &input = search_.input;
-        const uint32_t factor = IsOneWord ? keeping(length()) : keeping(length() - 4) * 0x9e3779b1;
+        uint32_t factor = IsOneWord ? keeping(length()) : keeping(length() - 4) * 0x9e3779b1;
         const auto hash = [&](uint32_t low, uint32_t high) {
             return IsOneWord ? low * factor : low + high * factor;
         };
@@ -114,27 +144,71 @@ private:
             }
             return passes;
         };
-        const uint32_t step = 2 * tile_bytes();
-        end = smaller(end, larger(input.packed_size(), step + window_bytes) - step - window_bytes);
-        for (end = search_.sink.wants_more() ? end : 0; tile < end; tile += step) {
-            const uint64_t polled = search_.sink.poll(static_cast<uint32_t>(tile) / step % 4 == 0);
-            const uint64_t mine = tile + lane_number() * lane_bytes;
-            const ScannedWords first = input.load_vectors<lane_words + 2>(mine);
-            const ScannedWords second = input.load_vectors<lane_words + 2>(mine + tile_bytes());
+        const uint32_t reach = tile_bytes() + window_bytes - 1;
+        end = smaller(end, larger(input.packed_size(), reach) - reach);
+        if (from >= end) {
+            return 0;
+        }
+        const uint32_t count =
+            (static_cast<uint32_t>(smaller(end - from, most_spread)) - 1) / tile_bytes() + 1;
+        const uint64_t mine = from + lane_number() * lane_bytes;
+        constexpr uint32_t depth = CPRIM_SCAN_TILES;
+        ScannedWords next[depth];
+        uint64_t next_polled = 0;
+        const auto load_from = [&](uint32_t tile) {
+            next_polled = search_.sink.poll(tile / depth % 2 != 0);
+            CPRIM_UNROLL
+            for (uint32_t i = 0; i < depth; ++i) {
+                next[i] = input.load_vectors<lane_words + 2>(mine + smaller(tile + i, count - 1) *
+                                                                        tile_bytes());
+            }
+            // The tests now wait for the loads to be issued, or the compiler would put those last.
             wave_sync();
-            const bool in_first = may_pass(input.canonical(first));
-            const bool in_second = may_pass(input.canonical(second));
-            if (wave_any(in_first | in_second | search_.sink.is_beaten_by(polled))) {
-                search_.sink.heed(polled);
-                return wave_any(in_first) ? tile : tile + tile_bytes();
+            factor = shuffle_word(factor, 0);
+        };
+        load_from(0);
+        for (uint32_t tile = 0; tile < count; tile += depth) {
+            ScannedWords words[depth];
+            CPRIM_UNROLL
+            for (uint32_t i = 0; i < depth; ++i) {
+                words[i] = input.canonical(next[i]);
+            }
+            const uint64_t polled = next_polled;
+            bool is_notable = search_.sink.is_beaten_by(polled);
+            if (tile + depth < count) {
+                load_from(tile + depth);
+            }
+            bool passes[depth];
+            CPRIM_UNROLL
+            for (uint32_t i = 0; i < depth; ++i) {
+                passes[i] = may_pass(words[i]);
+                is_notable |= passes[i];
+            }
+            if (!wave_any(is_notable)) {
+                continue;
+            }
+            search_.sink.heed(polled);
+            CPRIM_UNROLL
+            for (uint32_t i = 0; i < depth; ++i) {
+                if (tile + i == count || !enqueue(passes[i], tile + i, queued)) {
+                    return tile + i;
+                }
+            }
+            if (queued >= batch_ || !search_.sink.wants_more()) {
+                return tile + depth;
             }
         }
-        return tile;
+        return count;
     }
 
     const Search<Step> &search_;
+    Queue &queue_;
     Words<2> window_{};
     uint32_t offset_ = 0;
+    // The queue is emptied at this length. It starts short, so that an early match or a bad window
+    // is soon found.
+    uint32_t batch_ = 1;
+    bool has_matched_ = false;
 };
 
 } // namespace cprim::search

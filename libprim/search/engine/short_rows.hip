@@ -3,8 +3,10 @@
 //
 // A wave takes a row for each lane, cuts them all into pieces of 32 starts, and deals the pieces
 // out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its piece
-// against the first 8 bytes of that row's key, and verifies what passes by itself. If that takes
-// more than a few steps, the row is listed after all, which keeps the work linear.
+// against the first 8 bytes of that row's key. Most often the first start that passes is the
+// answer, so the row's lane verifies that one. The other rows go round again, and each lane
+// verifies all that passes. If that takes more than a few steps, the row is listed, which keeps the
+// work linear.
 #include "search/engine/scan.hpp"
 
 namespace cprim::search {
@@ -18,36 +20,47 @@ struct ShortRow {
     uint64_t begin, key_begin;
     uint32_t starts, key_length;
     Words<2> head;
-    // Twice the first start that matches; or one more than twice a start that a lane gave up on.
+    // Twice the first start that matches; or one more than twice a start that is not verified.
     uint32_t outcome;
 };
 
+// Whether the key is at that start, where its window is. False too once the steps run out.
+CPRIM_DEVICE bool verify(const cprim_search_job &job, const ShortRow &row, uint32_t start,
+                         uint32_t &steps) {
+    for (uint32_t agreed = window_bytes; agreed < row.key_length; agreed += vector_bytes) {
+        if (++steps > most_steps ||
+            leading_zero_bytes(differences<4>(input_of(job), row.begin + start + agreed,
+                                              keys_of(job), row.key_begin + agreed)) <
+                smaller(row.key_length - agreed, vector_bytes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 template <unsigned Step>
-CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t first) {
-    const InputBytes input = input_of(job);
-    uint32_t mask = find_window<Step>(input.read<lane_words + 2, Step>(row.begin + first), row.head,
-                                      row.key_length) &
+CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t first,
+                               bool verifies) {
+    uint32_t mask = find_piece<Step>(input_of(job).read<lane_words + 2, Step>(row.begin + first),
+                                     row.head, row.key_length) &
                     low_bits(row.starts - first);
     if (job.how.item_bytes != Step) {
         mask &= item_starts(job, first);
     }
-    for (uint32_t steps = 0, agreed = window_bytes; mask != 0; ++steps) {
+    for (uint32_t steps = 0; mask != 0; mask &= mask - 1) {
         const uint32_t start = first + lowest_bit(mask);
-        if (agreed >= row.key_length || steps == most_steps) {
-            atomicMin(&row.outcome, 2 * start + (agreed >= row.key_length ? 0 : 1));
+        if (const bool matches = verifies && verify(job, row, start, steps);
+            matches || !verifies || steps > most_steps) {
+            atomicMin(&row.outcome, 2 * start + (matches ? 0 : 1));
             return;
         }
-        const bool fails = (differences<4>(input, row.begin + start + agreed, keys_of(job),
-                                           row.key_begin + agreed) &
-                            low_bits(row.key_length - agreed)) != 0;
-        agreed = fails ? window_bytes : agreed + vector_bytes;
-        mask &= fails ? mask - 1 : mask;
     }
 }
 
 // Each lane has a row with that many pieces.
 template <unsigned Step>
-CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t pieces) {
+CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t pieces,
+                                bool verifies) {
     const uint32_t end = wave_running_sum(pieces);
     const uint32_t total = shuffle_word(end, wave_size() - 1);
     for (uint32_t piece = lane_number(); piece - lane_number() < total; piece += wave_size()) {
@@ -57,7 +70,7 @@ CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uin
         }
         const uint32_t before = shuffle_word(end - pieces, owner);
         if (piece < total) {
-            search_piece<Step>(job, rows[owner], (piece - before) * lane_bytes);
+            search_piece<Step>(job, rows[owner], (piece - before) * lane_bytes, verifies);
         }
     }
 }
@@ -105,11 +118,22 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
                     head,
                     no_match};
         }
-        wave_sync();
-        search_pieces<Step>(job, &mine - lane_number(),
-                            is_short ? (mine.starts + lane_bytes - 1) / lane_bytes : 0);
-        wave_sync();
-        const bool is_listed = is_short ? mine.outcome % 2 != 0 : starts.size() != 0;
+        bool is_open = is_short;
+        CPRIM_NO_UNROLL
+        for (uint32_t pass = 0; pass < 2 && wave_any(is_open); ++pass) {
+            mine.outcome = is_open ? no_match : mine.outcome;
+            wave_sync();
+            search_pieces<Step>(job, &mine - lane_number(),
+                                is_open ? (mine.starts + lane_bytes - 1) / lane_bytes : 0,
+                                pass != 0);
+            wave_sync();
+            if (uint32_t steps = 0;
+                pass == 0 && mine.outcome % 2 != 0 && verify(job, mine, mine.outcome / 2, steps)) {
+                --mine.outcome;
+            }
+            is_open = mine.outcome % 2 != 0;
+        }
+        const bool is_listed = is_short ? is_open : starts.size() != 0;
         if (wave_any(is_listed)) {
             list_rows(job, number,
                       is_listed

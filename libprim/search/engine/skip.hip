@@ -80,8 +80,9 @@ struct Candidates {
 CPRIM_DEVICE bool has_both_ends(const InputBytes &input, const Key &key, uint64_t start) {
     const Vector head = input.fetch<4>(start);
     const Vector tail = input.fetch<4>(start + key.length - vector_bytes);
-    return (differing_bytes(input.canonical(head), key.storage.head[0]) |
-            differing_bytes(input.canonical(tail), key.storage.tail[1])) == 0;
+    return leading_zero_bytes(input.canonical(head) ^ key.storage.head[0]) +
+               leading_zero_bytes(input.canonical(tail) ^ key.storage.tail) ==
+           2 * vector_bytes;
 }
 
 // By the whole block.
@@ -94,8 +95,10 @@ CPRIM_DEVICE bool has_middle(const InputBytes &input, const Key &key, uint64_t s
             input.prefetch(start + mine + step);
             key.bytes.prefetch(mine + step);
         }
-        const bool differs = mine < end && (differences(input, start + mine, key.bytes, mine) &
-                                            low_bits(end - mine)) != 0;
+        const bool differs =
+            mine < end &&
+            leading_zero_bytes(differences<lane_words>(input, start + mine, key.bytes, mine)) <
+                smaller(end - mine, lane_bytes);
         if (__syncthreads_or(differs) != 0) {
             return false;
         }

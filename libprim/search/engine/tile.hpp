@@ -7,9 +7,9 @@
 namespace cprim::search {
 
 // The bits b for which distance + b is a multiple of `step`.
-CPRIM_DEVICE uint32_t multiples(uint64_t step, uint64_t distance) {
-    const uint64_t rest = (step & (step - 1)) == 0 ? distance & (step - 1) : distance % step;
-    const uint64_t first = rest == 0 ? 0 : step - rest;
+template <class Unsigned>
+CPRIM_DEVICE uint32_t multiples(Unsigned step, Unsigned distance) {
+    const Unsigned first = step - 1 - (distance + step - 1) % step;
     uint32_t mask = first < 32 ? 1U << first : 0;
     for (auto gap = static_cast<uint32_t>(smaller(step, 32)); gap < 32; gap *= 2) {
         mask |= mask << gap;
@@ -35,12 +35,17 @@ CPRIM_DEVICE uint32_t keeping(uint64_t bytes) {
 template <unsigned Step>
 constexpr uint32_t each_start = ~0U / ((1U << Step) - 1);
 
-// Compares each of the lane's starts with the first `length` bytes of a piece of the key, and ORs
-// what differs into `wrong`, at the start's own bytes. One operation serves all the starts in a
-// word.
+template <unsigned Step>
+CPRIM_DEVICE uint32_t right_starts(const Words<lane_words> &wrong) {
+    return ~nonzero_units<Step>(wrong) & each_start<Step>;
+}
+
+// The lane's starts that have the first `length` bytes of a piece of the key. One operation serves
+// all the starts in a word.
 template <unsigned Step, unsigned N>
-CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<N> &piece,
-                                uint32_t length, Words<lane_words> &wrong) {
+CPRIM_DEVICE uint32_t find_piece(const Words<lane_words + N> &words, const Words<N> &piece,
+                                 uint32_t length) {
+    Words<lane_words> wrong{};
     CPRIM_UNROLL
     for (unsigned byte = 0; byte < 4 * N; byte += Step) {
         if (byte >= length) {
@@ -54,11 +59,7 @@ CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<
             wrong.word[i] |= words.at(4 * i + byte) ^ repeated;
         }
     }
-}
-
-template <unsigned Step>
-CPRIM_DEVICE uint32_t right_starts(const Words<lane_words> &wrong) {
-    return ~nonzero_units<Step>(wrong) & each_start<Step>;
+    return right_starts<Step>(wrong);
 }
 
 // The bits b for which an item starts at origin + b, as far as that is not below 0.
@@ -68,6 +69,38 @@ CPRIM_DEVICE uint32_t item_starts(const cprim_search_job &job, uint64_t origin) 
     const auto first = static_cast<uint32_t>(divide(raised, size) * size + size - 1 - raised);
     return first < 32 ? job.item_starts << first : 0;
 }
+
+// A lane's N words of one tile after another, from an offset that lies on a multiple of
+// `Alignment`. An engine advances before it works on a tile, so that the next is on its way
+// meanwhile.
+template <unsigned N, unsigned Alignment = vector_bytes>
+class TileReader {
+    static constexpr unsigned loaded = Alignment == vector_bytes ? N : N + 4;
+
+public:
+    CPRIM_DEVICE TileReader(const InputBytes &input, uint64_t offset)
+        : input_(input), skew_(input.skew_at(offset, vector_bytes)), next_(offset - skew_) {
+        advance();
+    }
+
+    // Not yet canonical.
+    CPRIM_DEVICE Words<N> words() const { return shifted<N, Alignment>(held_, skew_); }
+
+    CPRIM_DEVICE void advance() {
+        const uint64_t mine = next_ + lane_number() * lane_bytes;
+        held_ =
+            __builtin_expect(input_.has_packed(next_, tile_bytes() - lane_bytes + 4 * loaded), 1)
+                ? input_.load_vectors<loaded>(mine)
+                : input_.gather<loaded>(mine);
+        next_ += tile_bytes();
+    }
+
+private:
+    const InputBytes &input_;
+    const uint32_t skew_;
+    uint64_t next_;
+    Words<loaded> held_;
+};
 
 // One wave's search for one key. Offsets and starts are in bytes, from the start of the input.
 template <unsigned Step>
@@ -90,10 +123,7 @@ struct Search {
 
     // Keeps the starts that lie in the range, and at the start of an item.
     CPRIM_DEVICE uint32_t clip(uint64_t origin, uint32_t mask, const Range &starts) const {
-        if (static_cast<int64_t>((origin - starts.begin) | (starts.end - lane_bytes - origin)) <
-            0) {
-            mask &= bits_within(origin, starts);
-        }
+        mask &= bits_within(origin, starts);
         return how.item_bytes != Step ? mask & item_starts(job, origin) : mask;
     }
 
@@ -109,6 +139,14 @@ struct Search {
             }
         }
         sink.take(origin, mask);
+    }
+
+    // Clips and reports the masks of a whole tile. Few tiles lie at an end of the range.
+    CPRIM_DEVICE void report_tile(uint64_t tile, uint32_t mask, const Range &starts) const {
+        const uint64_t mine = tile + lane_number() * lane_bytes;
+        const bool is_inside =
+            static_cast<int64_t>((tile - starts.begin) | (starts.end - tile_bytes() - tile)) >= 0;
+        report(mine, is_inside && how.item_bytes == Step ? mask : clip(mine, mask, starts));
     }
 
     const cprim_search_job &job;

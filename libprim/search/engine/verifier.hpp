@@ -1,7 +1,7 @@
 // From candidates to matches. A filter or a hash only proposes; here every byte is compared.
 //
 // Each lane compares its own candidates, 16 bytes a step: with all of a short key, or with the two
-// ends of a longer one. The whole wave then takes the survivors in order, a tile a step. Two
+// ends of a longer one. The whole wave then takes the survivors in order. Two
 // matches that overlap show a period of the key. From then on, a start one period after a match
 // needs only its last period compared (Galil's rule), so dense matches cost no more than reading
 // them.
@@ -14,6 +14,8 @@
 namespace cprim::search {
 
 constexpr uint32_t unrefuted = ~0U;
+// The candidates that are verified together lie within this many bytes.
+constexpr uint32_t most_spread = 1 << 20;
 
 template <unsigned Step>
 class Verifier {
@@ -50,7 +52,13 @@ private:
         const Key &key = search_.key;
         const bool has_tail = key.length >= vector_bytes;
         uint32_t untried = mask;
-        for (uint32_t step = 0; credit >= 0 && wave_any(untried != 0); --credit) {
+        for (uint32_t step = 0, taken = 0; credit >= 0 && wave_any(untried != 0); --credit) {
+            // Once each lane has tried one, it is no use going on if any has too many.
+            if (taken++ == lane_steps() &&
+                wave_any(static_cast<int32_t>(count_bits(untried)) > credit)) {
+                credit = -1;
+                break;
+            }
             if (untried == 0) {
                 continue;
             }
@@ -58,15 +66,15 @@ private:
             const uint32_t number = larger(step, 1) - 1;
             const uint64_t offset = at_tail ? key.length - vector_bytes : number * vector_bytes;
             const uint32_t bit = untried & (0 - untried);
-            const uint32_t wrong =
-                differing_bytes(search_.input.template read<4>(origin + lowest_bit(bit) + offset),
-                                at_tail ? key.storage.tail[1] : key.storage.head[number]) &
-                low_bits(key.length);
-            if (wrong != 0) {
-                refuted_at = static_cast<uint32_t>(offset + lowest_bit(wrong));
+            const uint32_t agreed = leading_zero_bytes(
+                search_.input.template read<4>(origin + lowest_bit(bit) + offset) ^
+                (at_tail ? key.storage.tail : key.storage.head[number]));
+            const bool fails = agreed < smaller(key.length, vector_bytes);
+            if (fails) {
+                refuted_at = static_cast<uint32_t>(offset + agreed);
                 mask ^= bit;
             }
-            step = wrong != 0 || step + 1 == lane_steps() ? 0 : step + 1;
+            step = fails || step + 1 == lane_steps() ? 0 : step + 1;
             untried ^= step == 0 ? bit : 0;
         }
         return untried;
@@ -84,11 +92,11 @@ private:
                 matched = accept_repeats(origin, untried);
             }
             if (!repeats || last_match_ < start) {
-                const uint64_t agreed =
-                    agreement(search_.input, start, key.bytes, key.begin, key.length);
-                --credit;
+                const uint64_t rest = key.length - vector_bytes; // its lane has compared the end
+                const uint64_t agreed = agreement(search_.input, start, key.bytes, key.begin, rest);
+                credit -= 4;
                 matched = bits_within(origin, {start, start + 1});
-                if (agreed < key.length) {
+                if (agreed < rest) {
                     credit -= static_cast<int32_t>(agreed / tile_bytes());
                     refuted_at = static_cast<uint32_t>(agreed);
                     mask &= ~matched;
@@ -119,13 +127,15 @@ private:
         const uint64_t kept = agreement(search_.input, match_end, search_.input,
                                         match_end - period_, last - last_match_);
         --credit;
-        untried &= bits_within(origin, {last_match_, last_match_ + kept + 1});
-        if (untried != 0) {
-            const uint32_t first = lowest_bit(untried);
-            untried &= multiples(period_, origin + first - last_match_) << first;
+        if (kept < period_) {
+            return 0;
         }
-        last_match_ += kept / period_ * period_;
-        return untried;
+        const uint64_t first = last_match_ + period_;
+        const auto reach = static_cast<uint32_t>(kept - period_);
+        const auto step = static_cast<uint32_t>(smaller(period_, 2 * most_spread));
+        last_match_ = first + reach / step * step;
+        return untried & bits_within(origin, {first, last_match_ + 1}) &
+               multiples(step, static_cast<uint32_t>(origin - first) + 32 * step);
     }
 
     const Search<Step> &search_;

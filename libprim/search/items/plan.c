@@ -22,13 +22,11 @@ static cprim_item_launcher *choose_classifier(const cprim_item_job *job) {
     const cprim_comparison *const how = &job->how;
     const bool is_equal = how->accepted == CPRIM_EQUAL;
     const bool is_order = !is_equal && (how->accepted & CPRIM_UNORDERED) == 0;
-    if (!fits_vectors(job) || (how->fields > 1 && (is_order || how->fold_case))) {
+    if (!fits_vectors(job) || (how->fields > 1 && is_order)) {
         return cprim_sweep_generic;
     }
     if (job->adjacent) {
-        const bool has_small_floats = how->format.infinity != 0 && how->fields > 1 &&
-                                      (how->fields > 2 || how->scalar_bytes < 4);
-        return has_small_floats ? cprim_sweep_generic : cprim_sweep_neighbours;
+        return cprim_sweep_neighbours;
     }
     if (job->sweep.key.count == 1 && !is_order) {
         return cprim_sweep_equal;

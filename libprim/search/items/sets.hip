@@ -44,7 +44,7 @@ public:
         CPRIM_UNROLL
         for (unsigned i = 1; i <= lane_words; ++i) {
             const uint32_t word = fetched.word[lane_words - i];
-            const uint32_t indices = word & ~top_bits<1>;
+            const uint32_t indices = word & 0x7f7f7f7f;
             uint32_t entries = 0;
             CPRIM_UNROLL
             for (unsigned byte = 0; byte < 4; ++byte) {
@@ -71,29 +71,6 @@ private:
 
     const uint8_t *table_;
 };
-
-// The block's threads call `take` between them with every item that equals a member of the set.
-template <class Take>
-CPRIM_DEVICE void for_each_spelling(const cprim_item_job &job, Take take) {
-    CPRIM_NO_UNROLL
-    for (uint64_t member = threadIdx.x; member < job.sweep.key.count; member += blockDim.x) {
-        if (has_nan(job, member)) {
-            continue;
-        }
-        uint32_t zeros = 0;
-        CPRIM_NO_UNROLL
-        for (uint32_t field = 0; field < job.how.fields; ++field) {
-            zeros |= free_bit(job, member, field) != 0 ? 1U << field : 0;
-        }
-        uint32_t flipped = zeros;
-        do {
-            take(pack_fields(job.how, [&](uint32_t field) {
-                return key_field(job, member, field) ^ (flipped >> field & 1) * job.how.format.sign;
-            }));
-            flipped = (flipped - 1) & zeros;
-        } while (flipped != zeros);
-    }
-}
 
 template <size_t Count>
 CPRIM_DEVICE void fill(uint32_t (&words)[Count], uint32_t value) {
@@ -124,14 +101,14 @@ public:
             storage.member_count = storage.factor = 0;
         }
         fill(storage.bitmap, 0);
-        for_each_spelling(job, [&](const Vector &spelling) {
-            const uint32_t item = spelling.word[0];
+        for (uint64_t number = threadIdx.x; number < job.sweep.key.count; number += blockDim.x) {
+            const uint32_t item = member(number).word[0];
             if ((atomicOr(&storage.bitmap[item / 32], 1U << item % 32) >> item % 32 & 1) == 0) {
                 if (const uint32_t i = atomicAdd(&storage.member_count, 1U); i < few_members) {
                     storage.members[i] = item;
                 }
             }
-        });
+        }
         __syncthreads();
         if (storage.member_count <= few_members) {
             find_perfect_hash(storage);
@@ -140,7 +117,8 @@ public:
     }
 
     CPRIM_DEVICE uint32_t passing(const Fetched &fetched, Places /*any*/) const {
-        return factor_ != 0 ? look_up<true>(fetched) : look_up<false>(fetched);
+        const Fetched words = input_.canonical(fetched);
+        return factor_ != 0 ? look_up<true>(words) : look_up<false>(words);
     }
 
 private:
@@ -205,19 +183,20 @@ public:
         if (!pays) {
             return;
         }
-        for_each_spelling(job, [&](const Vector &spelling) {
-            const Slot slot = slot_of(spelling.word);
+        for (uint64_t number = threadIdx.x; number < job.sweep.key.count; number += blockDim.x) {
+            const Slot slot = slot_of(Base::member(number).word);
             atomicOr(&filter[slot.word], 1U << slot.bit % 32 | 1U << slot.other_bit % 32);
-        });
+        }
         __syncthreads();
     }
 
     // Exact up to the lane's first bit, which is all that a run of one needs.
     CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places places) const {
+        const auto words = this->input_.canonical(fetched);
         uint32_t passed = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::items; ++i) {
-            const Slot slot = slot_of(&fetched.word[i * Base::item_words]);
+            const Slot slot = slot_of(&words.word[i * Base::item_words]);
             const uint32_t word = filter_[slot.word];
             const uint32_t found =
                 __funnelshift_r(word, word, slot.bit) & __funnelshift_r(word, word, slot.other_bit);

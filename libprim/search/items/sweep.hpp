@@ -7,7 +7,7 @@
 //   items            how many neighbouring places a lane takes, at most 32
 //   finds_runs       false if the run is always 1
 //   Storage          its shared memory; the whole block constructs the classifier
-//   fetch(place)     the lane's loads, where all its places hold items
+//   fetch(place)     the lane's loads, where its places and `margin` more hold items
 //   fetch_at_edge    the same, anywhere
 //   passing(...)     a bit for each place that passes
 #pragma once
@@ -17,6 +17,8 @@
 #include "search/kernel.hpp"
 
 namespace cprim::search {
+
+constexpr uint32_t margin = 8;
 
 struct NoStorage {};
 
@@ -32,7 +34,7 @@ CPRIM_DEVICE void classify_step(const Classifier &classifier, const cprim_item_j
     const uint32_t tile_places = wave_size() * Classifier::items;
     const uint64_t mine = at + lane_number() * Classifier::items;
     const uint64_t end = job.skew + job.tested;
-    if (at >= job.skew && at + tile_places * CPRIM_STEP_TILES <= end) {
+    if (at >= job.skew && at + tile_places * CPRIM_STEP_TILES + margin <= end) {
         decltype(classifier.fetch(at)) fetched[CPRIM_STEP_TILES];
         CPRIM_UNROLL
         for (uint32_t tile = 0; tile < CPRIM_STEP_TILES; ++tile) {
@@ -50,8 +52,9 @@ CPRIM_DEVICE void classify_step(const Classifier &classifier, const cprim_item_j
         const uint64_t first = mine + tile * tile_places;
         const uint32_t valid = low_bits(smaller(larger(end, first) - first, Classifier::items)) &
                                ~low_bits(larger(first, job.skew) - first);
-        const auto fetched = valid == low_bits(Classifier::items) ? classifier.fetch(first)
-                                                                  : classifier.fetch_at_edge(first);
+        const auto fetched = first >= job.skew && first + Classifier::items + margin <= end
+                                 ? classifier.fetch(first)
+                                 : classifier.fetch_at_edge(first);
         // Shifting them in keeps the array in registers.
         CPRIM_UNROLL
         for (uint32_t i = 1; i < CPRIM_STEP_TILES; ++i) {

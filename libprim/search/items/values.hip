@@ -36,7 +36,7 @@ private:
         uint32_t passed = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::items; ++i) {
-            const Wide bits = fetched.template scalar<Word>(i);
+            const Wide bits = top_aligned<Word>(fetched, i);
             if ((Float ? float_order_key(bits) : bits) - low_ <= span_) {
                 passed |= 1U << i;
             }
@@ -48,7 +48,6 @@ private:
     uint32_t possible_;
 };
 
-// Equality is equality of bytes, but for the sign of a zero and the case of a letter.
 template <unsigned ItemBytes>
 class EqualClassifier : public PackedClassifier<ItemBytes> {
     using Base = PackedClassifier<ItemBytes>;
@@ -58,48 +57,20 @@ public:
     using Storage = NoStorage;
 
     CPRIM_DEVICE EqualClassifier(const cprim_item_job &job, Storage & /*none*/)
-        : Base(job),
-          value_(pack_fields(job.how, [&](uint32_t field) { return key_field(job, 0, field); })),
-          ignored_(pack_fields(job.how, [&](uint32_t field) { return free_bit(job, 0, field); })),
-          certain_(has_nan(job, 0) ? low_bits(Base::items) : 0),
+        : Base(job), value_(Base::member(0)),
           negation_(job.how.accepted == CPRIM_EQUAL ? low_bits(Base::items) : 0) {
-        if constexpr (ItemBytes < 4) {
-            constexpr uint32_t each = top_bits<ItemBytes> >> (8 * ItemBytes - 1);
-            value_.word[0] *= each;
-            ignored_.word[0] *= each;
-        }
+        value_.word[0] *= ~0U / low_bits(8 * ItemBytes);
     }
 
     CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places /*any*/) const {
-        uint32_t differing = 0;
-        if constexpr (ItemBytes < 4) {
-            CPRIM_UNROLL
-            for (unsigned i = 1; i <= lane_words; ++i) {
-                const uint32_t wrong = wrong_bits(fetched.word[lane_words - i], 0);
-                differing =
-                    push_top_bits<ItemBytes>(differing, low_bits_carried<ItemBytes>(wrong) | wrong);
-            }
-        } else {
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < Base::items; ++i) {
-                uint32_t wrong = 0;
-                CPRIM_UNROLL
-                for (unsigned j = 0; j < Base::item_words; ++j) {
-                    wrong |= wrong_bits(fetched.word[i * Base::item_words + j], j);
-                }
-                differing |= wrong != 0 ? 1U << i : 0;
-            }
-        }
-        return (differing | certain_) ^ negation_;
+        const auto words = this->input_.canonical(fetched);
+        return negation_ ^ nonzero_items<ItemBytes>([&](unsigned i) {
+                   return words.word[i] ^ value_.word[i % Base::item_words];
+               });
     }
 
 private:
-    CPRIM_DEVICE uint32_t wrong_bits(uint32_t bits, unsigned word) const {
-        return (bits ^ value_.word[word]) & ~ignored_.word[word];
-    }
-
-    Vector value_, ignored_;
-    uint32_t certain_; // these items differ, whatever their bits
+    Vector value_;
     uint32_t negation_;
 };
 

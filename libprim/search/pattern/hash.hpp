@@ -81,7 +81,7 @@ CPRIM_DEVICE uint32_t join_lanes(uint32_t hash) {
         if (Gap < wave_size()) {
             const uint32_t lower = shuffle_word(hash, lane_number() - Gap);
             return join_lanes<Hash, 2 * Gap>(Hash::multiply_add(
-                lane_number() >= Gap ? lower : 0, power_of<Hash, lane_words * Gap>, hash));
+                lower, lane_number() >= Gap ? power_of<Hash, lane_words * Gap> : 0, hash));
         }
     }
     return hash;

@@ -11,18 +11,20 @@ constexpr uint32_t lane_words = lane_bytes / 4;
 
 using Vector = Words<4>;
 
-// Up to 8 bytes. Two words start with them if word * factor + negated is 0 for both.
-struct alignas(16) KeyTail {
-    uint32_t factors[2], negated[2];
+// The bytes around a key's hashed words: see fingerprint.hpp.
+struct alignas(16) KeyEnds {
+    uint32_t factors[2]; // each keeps just the bytes that count, of a word after the hashed ones
+    uint32_t sum;        // of the hash and these bytes
+    uint32_t words[3];   // the one before the hashed words, and the two after
 };
 
 // Pieces of the key in shared memory, where every lane can read any of them cheaply.
 struct alignas(16) KeyStorage {
     Vector head[CPRIM_LANE_KEY_BYTES / vector_bytes];
-    Vector tail[2]; // the last 32 bytes
-    Vector period[2];
-    uint32_t hashes[4], removal;
-    KeyTail tails[4]; // for each shift
+    Vector tail;     // the last 16 bytes
+    Words<4> hashes; // for each shift, as are the ends
+    KeyEnds ends[4];
+    uint32_t removal;
 };
 
 CPRIM_DEVICE uint32_t tile_bytes() {
@@ -37,30 +39,31 @@ CPRIM_DEVICE KeyBytes keys_of(const cprim_search_job &job) {
     return {job.sweep.key, job.how, job.packed_key};
 }
 
-// Which bytes of the N words from those offsets on differ.
-template <unsigned N = lane_words, class A, class B>
-CPRIM_DEVICE uint32_t differences(const A &a, uint64_t a_offset, const B &b, uint64_t b_offset) {
+// The N words from those offsets on, one XOR the other.
+template <unsigned N, class A, class B>
+CPRIM_DEVICE Words<N> differences(const A &a, uint64_t a_offset, const B &b, uint64_t b_offset) {
     const auto left = a.template fetch<N>(a_offset);
     const auto right = b.template fetch<N>(b_offset);
-    return differing_bytes(a.canonical(left), b.canonical(right));
+    return a.canonical(left) ^ b.canonical(right);
 }
 
-// How many of `length` bytes agree before the first that does not. By a whole wave.
+// How many of `length` bytes agree before the first that does not. By a whole wave, two tiles a
+// step.
 template <class A, class B>
 CPRIM_DEVICE uint64_t agreement(const A &a, uint64_t a_offset, const B &b, uint64_t b_offset,
                                 uint64_t length) {
-    for (uint64_t done = 0; done < length; done += tile_bytes()) {
-        const uint64_t mine = done + lane_number() * lane_bytes;
-        if (const uint64_t ahead = mine + (done == 0 ? 1 : 4) * tile_bytes(); ahead < length) {
+    constexpr uint32_t share = 2 * lane_bytes;
+    for (uint64_t done = 0; done < length; done += 2 * tile_bytes()) {
+        // Lanes that would pass the end overlap instead, because an edge is slow to read.
+        const uint64_t mine = smaller(done + lane_number() * share, larger(length, share) - share);
+        if (const uint64_t ahead = mine + (done == 0 ? 2 : 4) * tile_bytes(); ahead < length) {
             a.prefetch(a_offset + ahead);
             b.prefetch(b_offset + ahead);
         }
-        const uint32_t wrong =
-            mine < length ? differences(a, a_offset + mine, b, b_offset + mine) : 0;
-        if (const LaneMask lanes = wave_ballot(wrong != 0); lanes != 0) {
-            const uint32_t lane = lowest_bit(lanes);
-            return smaller(done + lane * lane_bytes + lowest_bit(shuffle_word(wrong, lane)),
-                           length);
+        const uint32_t agreed =
+            leading_zero_bytes(differences<share / 4>(a, a_offset + mine, b, b_offset + mine));
+        if (const LaneMask lanes = wave_ballot(agreed < share); lanes != 0) {
+            return smaller(wave_shuffle(mine + agreed, lowest_bit(lanes)), length);
         }
     }
     return length;
@@ -80,15 +83,16 @@ struct Key {
         wave_sync();
         if (lane < head_pairs + sizeof storage.tail / 8) {
             const bool in_head = lane < head_pairs;
-            const uint64_t offset = in_head ? 8 * lane : length - 32 + 8 * (lane - head_pairs);
-            copy_pair(in_head ? storage.head : storage.tail, lane % head_pairs, offset);
+            const uint64_t offset = in_head ? 8 * lane : length - 16 + 8 * (lane - head_pairs);
+            (in_head ? storage.head[lane / 2] : storage.tail)
+                .set_pair(lane % 2 * 2, bytes.canonical(bytes.gather<2>(begin + offset)).pair(0));
         }
         wave_sync();
     }
 
-    CPRIM_DEVICE void copy_pair(Vector *to, uint32_t pair, uint64_t offset) const {
-        to[pair / 2].set_pair(pair % 2 * 2,
-                              bytes.canonical(bytes.gather<2>(begin + offset)).pair(0));
+    // From 1 to 16 of them, at the front.
+    CPRIM_DEVICE Vector last_bytes(uint32_t count) const {
+        return shifted<4, 1>(storage.tail.from<0, 8>(), vector_bytes - count);
     }
 
     // The shortest period of whole items, if it is at most `limit` bytes; or else 0. The key has at

@@ -37,7 +37,7 @@ CPRIM_DEVICE uint64_t next_match(const cprim_ranked_bitmap &bitmap, uint64_t fro
     while (from < end) {
         const uint64_t page = from / CPRIM_PAGE_STARTS;
         const uint64_t page_end = smaller((page + 1) * CPRIM_PAGE_STARTS, end);
-        if (!Matches || bitmap.bits.used_pages[page] != 0) {
+        if (bitmap.bits.used_pages[page] != (Matches ? 0 : CPRIM_FULL_PAGE)) {
             for (; from < page_end; from = (from | 31) + 1) {
                 const uint32_t word = bitmap.bits.words[from / 32];
                 if (const uint32_t bits = (Matches ? word : ~word) >> from % 32; bits != 0) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr unsigned threads = 256;
 constexpr uint64_t fan_out = CPRIM_GREEDY_FAN_OUT;
+constexpr uint64_t thread_starts = CPRIM_PAGE_STARTS; // for count_runs
 
 struct Course {
     cprim_ranked_bitmap bitmap;
@@ -31,6 +32,10 @@ struct Course {
                                          : bitmap.starts;
     }
 
+    CPRIM_DEVICE Range range_of(uint64_t segment, uint64_t entry) const {
+        return {begin_of(segment) + entry, begin_of(segment + 1)};
+    }
+
     CPRIM_DEVICE bool has_entry(uint64_t segment, uint64_t entry) const {
         const uint64_t start = begin_of(segment) + entry;
         return entry == greedy.gap || (bitmap.bits.words[start / 32] >> start % 32 & 1) != 0;
@@ -43,17 +48,16 @@ struct Course {
                begin;
     }
 
-    // Adds the segment's matches to `matches`, and lists as many as there is room for. Returns
-    // where the last one ends, or 0. No word lies in two segments.
-    CPRIM_DEVICE uint64_t walk(uint64_t segment, uint64_t entry, uint64_t &matches,
-                               const cprim_listing &listing) const {
-        const uint64_t end = begin_of(segment + 1);
+    // Adds the matches that it takes in the range to `matches`, and lists as many as there is room
+    // for. Returns where the last one ends, or 0.
+    CPRIM_DEVICE uint64_t walk(Range range, uint64_t &matches, const cprim_listing &listing) const {
+        const uint64_t end = range.end;
         const uint32_t spread = greedy.gap < 32 ? 1U << greedy.gap : 0;
         uint64_t resume = 0;
-        for (uint64_t at = next_match(bitmap, begin_of(segment) + entry, end); at < end;) {
+        for (uint64_t at = next_match(bitmap, range.begin, end); at < end;) {
             const uint64_t page = at / CPRIM_PAGE_STARTS;
             const uint64_t origin = at / 32 * 32;
-            uint32_t bits = bitmap.bits.words[at / 32] & ~0U << at % 32;
+            uint32_t bits = bitmap.bits.words[at / 32] & ~0U << at % 32 & low_bits(end - origin);
             if (bitmap.bits.used_pages[page] == CPRIM_FULL_PAGE &&
                 matches >= listing.positions.count) {
                 const uint64_t full_end = first_page_without(bitmap, CPRIM_PAGE_STARTS, page + 1,
@@ -118,31 +122,27 @@ CPRIM_DEVICE uint64_t first_task() {
     return uint64_t{blockIdx.x} * threads + threadIdx.x;
 }
 
-// Most often no match that is taken reaches from one run of neighbouring matches into the next:
-// never for a key of one repeated item, which is what makes most starts match. Each run can then be
-// counted by itself, and no walk is needed.
+// The first start in [from, end) at which a run of neighbouring matches begins, or `end`.
+CPRIM_DEVICE uint64_t next_run(const cprim_ranked_bitmap &bitmap, uint64_t from, uint64_t end) {
+    return next_match(bitmap, from > 0 ? next_match<false>(bitmap, from - 1, end) : 0, end);
+}
+
+// Most often no match that is taken reaches from one run into the next: never for a key of one
+// repeated item, which is what makes most starts match. A thread can then walk from the start of
+// any run, and no legs are needed.
 __global__ void __launch_bounds__(threads)
     count_runs(Course course, cprim_out total, cprim_counters *counters) {
     await_previous_kernel();
     const cprim_ranked_bitmap &bitmap = course.bitmap;
-    const uint64_t gap = course.greedy.gap;
-    unsigned long long matches = 0;
+    uint64_t matches = 0;
     unsigned long long resume = 0; // or `nowhere`, once two runs touch
-    for (uint64_t i = first_task(); i * 32 < bitmap.starts && resume != nowhere;
-         i += gridDim.x * threads) {
-        const uint32_t state = bitmap.bits.used_pages[i / page_words];
-        if (state == 0 || (state == CPRIM_FULL_PAGE && i % page_words != 0)) {
-            continue;
-        }
-        const uint32_t word = bitmap.bits.words[i];
-        for (uint32_t heads = word & ~(word << 1 | (i > 0 ? bitmap.bits.words[i - 1] >> 31 : 0));
-             heads != 0 && resume != nowhere; heads &= heads - 1) {
-            const uint64_t head = i * 32 + lowest_bit(heads);
-            const uint64_t end = next_match<false>(bitmap, head, bitmap.starts);
-            const uint64_t count = (end - head - 1) / gap + 1;
-            const uint64_t reach = smaller(head + count * gap, bitmap.starts);
-            matches += count;
-            resume = next_match(bitmap, end, reach) == reach ? head + count * gap : nowhere;
+    for (uint64_t first = first_task() * thread_starts; first < bitmap.starts && resume != nowhere;
+         first += uint64_t{gridDim.x} * threads * thread_starts) {
+        const uint64_t end = smaller(first + thread_starts, bitmap.starts);
+        if (const uint64_t begin = next_run(bitmap, first, end); begin < end) {
+            const uint64_t stop = next_run(bitmap, end, bitmap.starts);
+            resume = course.walk({begin, stop}, matches, {});
+            resume = stop < bitmap.starts && resume > stop ? nowhere : resume;
         }
     }
     matches = wave_sum(matches);
@@ -150,7 +150,7 @@ __global__ void __launch_bounds__(threads)
         resume = larger(resume, wave_shuffle(resume, lane_number() ^ other));
     }
     if (lane_number() == 0 && matches != 0) {
-        atomicAdd(&counters->matches, matches);
+        atomicAdd(&counters->matches, matches + 0ULL);
         atomicMax(&counters->best, resume);
         __threadfence();
     }
@@ -182,7 +182,7 @@ __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cp
             legs[i] = course.follow(leg, below, node * fan_out, (node + 1) * fan_out);
             continue;
         }
-        const uint64_t resume = course.walk(node, leg.exit, leg.matches, {});
+        const uint64_t resume = course.walk(course.range_of(node, leg.exit), leg.matches, {});
         legs[i] = {course.entry_of(node + 1, resume), leg.matches};
     }
 }
@@ -203,7 +203,8 @@ __global__ void __launch_bounds__(threads)
         }
         cprim_leg leg = course.leg_to(segment);
         if (is_last || leg.matches < listing.positions.count) {
-            const uint64_t last_end = course.walk(segment, leg.exit, leg.matches, listing);
+            const uint64_t last_end =
+                course.walk(course.range_of(segment, leg.exit), leg.matches, listing);
             if (is_last) {
                 course.state->resume = last_end;
             }
@@ -228,7 +229,7 @@ hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_gr
     const Course course{*bitmap, *greedy, job->state, listing->positions.count == 0};
     if (course.only_counts) {
         const hipError_t error = cprim::launch_dependent(
-            count_runs, shape_for(bitmap->pages * (CPRIM_PAGE_STARTS / 32) / 32, stream), course,
+            count_runs, shape_for(bitmap->starts / thread_starts + 1, stream), course,
             listing->total, job->sweep.counters);
         if (error != hipSuccess) {
             return error;

@@ -168,7 +168,7 @@ private:
 
     CPRIM_DEVICE void set_bits(uint64_t word, uint32_t bits) const {
         if (bits != 0) {
-            atomicOr(&sweep_.bitmap.words[word], bits);
+            or_into(&sweep_.bitmap.words[word], bits);
             sweep_.bitmap.used_pages[word / (CPRIM_PAGE_STARTS / 32)] = 1;
         }
     }
