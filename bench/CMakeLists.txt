@@ -23,7 +23,7 @@ function(cprim_add_peer rocprim_header)
 endfunction()
 
 add_subdirectory(search)
-add_subdirectory(locate)
+add_subdirectory(items)
 add_subdirectory(streamed)
 add_subdirectory(copy)
 add_subdirectory(shuffle)

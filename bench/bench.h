@@ -31,7 +31,7 @@ extern bench_settings bench;
 /* ---- Suites */
 
 void bench_search(void);
-void bench_locate(void);
+void bench_items(void);
 void bench_streamed(void);
 void bench_shuffles(void);
 void bench_copies(void);

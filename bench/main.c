@@ -112,7 +112,7 @@ int main(int argc, char **argv) {
         bench_hunt();
         return bench_report_close();
     }
-    bench_locate();
+    bench_items();
     bench_streamed();
     bench_shuffles();
     bench_copies();

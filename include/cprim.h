@@ -9,12 +9,12 @@
  *
  * Rules for every call that takes options:
  *
- * Pointers. Each may be device (or managed), pinned or ordinary host memory.
+ * Pointers. Each may be device (or managed), pinned or pageable host memory, as from malloc.
  *   - With device and pinned memory only, a call is asynchronous, reads nothing back, and can be
  *     captured in a graph.
- *   - An ordinary input is copied before the call returns. Up to 1 KiB it travels by value: the
+ *   - A pageable input is copied before the call returns. Up to 1 KiB it travels by value: the
  *     call does not wait, and a graph keeps the bytes as they were. A larger one makes it wait.
- *   - An ordinary output makes the call wait. Bytes that the call does not write keep their values.
+ *   - A pageable output makes the call wait. Bytes that the call does not write keep their values.
  *   - Waiting, `after`, `done` and CPRIM_SYNCHRONOUS cannot be captured. They are refused with
  *     CPRIM_ERROR_UNSUPPORTED, and the capture stays valid.
  * Scratch. The queue borrows it from the context, and allocates nothing once warm. A captured call
@@ -289,7 +289,7 @@ typedef struct cprim_options {
  * type, unless there is a predicate. CPRIM_EQ takes time linear in n + m on every input. The other
  * comparisons and predicates are fast on ordinary data, but can take n * m steps.
  *
- * The first four stream an input of 8 MiB or more that is in ordinary memory, so it may be larger
+ * The first four stream an input of 8 MiB or more that is in pageable memory, so it may be larger
  * than the device's. Up to 9 threads copy it through 32 MiB of pinned memory, which the context
  * keeps. The two pieces on the device come from the context too, even if you bring scratch. A
  * search stops copying at its match. */
@@ -309,8 +309,9 @@ cprim_status cprim_find_end(cprim_queue *queue, cprim_view input, cprim_view key
                             cprim_out position, const cprim_options *options);
 
 /* How many matches there are. find_all also writes the first positions.count of them in ascending
- * order, and leaves the rest of `positions` as it was. An empty key is INVALID_VALUE. find_all, and
- * count with NON_OVERLAPPING, take about n / 7 bytes of scratch.
+ * order, and leaves the rest of `positions` as it was. Both its outputs are optional. An empty
+ * key is INVALID_VALUE. find_all takes about n / 8 bytes of scratch, and either call with
+ * NON_OVERLAPPING up to n / 5.
  *
  *     input "a:::b::", key "::"                 total 3, positions {1, 2, 5}
  *     the same with CPRIM_NON_OVERLAPPING       total 2, positions {1, 5} */
@@ -327,10 +328,9 @@ typedef struct cprim_rows {
 } cprim_rows;
 /* One search for each row of `input`. `keys` has one row, or one for each, and may lie inside the
  * input's own items. A position counts from its row's start, and not found gives the row's length.
- *   - With one key, all of input.items is read once, whatever the rows: CPRIM_EQ is linear in items
- *     plus rows. Scratch is about a byte for 8 items.
- *   - With a key for each row, only the rows are read, but one can take its length times its key's
- *     in steps. Scratch is 16 bytes a row.
+ * CPRIM_EQ is linear in the rows' lengths, and with one key also in items plus rows. Items in no
+ * row are not read, unless the rows share a key and cover much between them. Scratch is 16 bytes a
+ * row, and with one key a byte for 8 items.
  *
  *     rows "a:", ":b" and "c::", key "::"       positions {2, 2, 1} */
 cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows keys,
@@ -349,8 +349,8 @@ cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows 
 cprim_status cprim_search_n(cprim_queue *queue, cprim_view input, cprim_view value, size_t run,
                             cprim_out position, const cprim_options *options);
 /* The first position p at which input[p] OP set[j] for some j, like strcspn. An empty set gives n.
- * On packed scalars the time hardly depends on the set's size m, until CPRIM_EQ has hundreds of
- * items of 4 or 8 bytes to choose from. Other input can take n * m steps.
+ * CPRIM_EQ uses a hash table: time linear in n + m on average, and up to 32 m bytes of scratch. The
+ * other comparisons are linear on packed scalars, and can take n * m steps on other input.
  *
  *     input "key = 1;", set ";="                position 4 */
 cprim_status cprim_find_first_of(cprim_queue *queue, cprim_view input, cprim_view set,
@@ -474,7 +474,7 @@ cprim_status cprim_fill(cprim_queue *queue, void *to, const void *pattern, size_
  *   - `bytes` is U32, I32, U64 or I64. A size of 0 or less skips the buffer, whatever its pointers.
  *   - Sources may overlap each other. A destination must overlap no other buffer, nor the arrays.
  * The host does not read arrays in device or pinned memory, so a bad buffer faults on the device.
- * Only if `bytes` and an array of pointers are ordinary is a NULL among them refused, and so is a
+ * Only if `bytes` and an array of pointers are pageable is a NULL among them refused, and so is a
  * first buffer in the wrong kind of memory. */
 cprim_status cprim_memcpy_batch(cprim_queue *queue, void *const *to, const void *const *from,
                                 cprim_view bytes, const cprim_options *options);

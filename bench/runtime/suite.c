@@ -27,7 +27,7 @@ static double now_us(void) {
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-/* A key in ordinary memory takes a launch of its own to reach the device. */
+/* A key in pageable memory takes a launch of its own to reach the device. */
 static void launch(const burst *self, size_t i) {
     (void)i;
     if (self->key == key_text) {
@@ -163,12 +163,12 @@ static void free_burst(const burst *self) {
 }
 
 static void time_host_cost(const char *name, burst_call *call, cprim_queue *queue,
-                           bool ordinary_key) {
+                           bool pageable_key) {
     if (!bench_begin_case("runtime/host-cost/%s", name)) {
         return;
     }
     burst launches = new_burst(SMALL_BYTES);
-    launches.key = ordinary_key ? key_text : launches.inputs + SMALL_BYTES - KEY_BYTES;
+    launches.key = pageable_key ? key_text : launches.inputs + SMALL_BYTES - KEY_BYTES;
     launches.call = launch;
     burst calls = launches;
     calls.call = call;

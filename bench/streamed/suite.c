@@ -1,4 +1,4 @@
-/* Searches of input in ordinary host memory, against the vendor's copy of it to the device. Cases
+/* Searches of input in pageable host memory, against the vendor's copy of it to the device. Cases
  * are named streamed/CALL/BYTES. Every call has to read all of the input. */
 #include "search/inputs.h"
 
@@ -11,7 +11,7 @@ typedef enum streamed_call { SEARCH, FIND_END, COUNT, FIND_ALL } streamed_call;
 typedef struct streamed_case {
     streamed_call call;
     search_case device; /* random bytes that end in the key */
-    char *input;        /* the same, in ordinary memory */
+    char *input;        /* the same, in pageable memory */
     size_t *answers;    /* on the device: the result, and find_all's position */
 } streamed_case;
 

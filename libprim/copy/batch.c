@@ -50,34 +50,34 @@ static cprim_status enqueue_batch(cprim_call *call, void *argument) {
 }
 
 /* Whether the host may read the view now. Earlier work could still be writing any other memory. */
-static cprim_status is_ordinary(const cprim_call *call, const char *name, const cprim_view *view,
-                                bool *ordinary) {
-    cprim_place data = CPRIM_PLACE_ORDINARY;
-    cprim_place indices = CPRIM_PLACE_ORDINARY;
+static cprim_status is_pageable(const cprim_call *call, const char *name, const cprim_view *view,
+                                bool *pageable) {
+    cprim_place data = CPRIM_PLACE_PAGEABLE;
+    cprim_place indices = CPRIM_PLACE_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, view->data, &data));
     if (view->indices != NULL) {
         CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
     }
-    *ordinary = data == CPRIM_PLACE_ORDINARY && indices == CPRIM_PLACE_ORDINARY;
+    *pageable = data == CPRIM_PLACE_PAGEABLE && indices == CPRIM_PLACE_PAGEABLE;
     return CPRIM_SUCCESS;
 }
 
 /* Looking a pointer up takes far longer than copying a short buffer, so only the first is. */
 static cprim_status check_buffers(const cprim_call *call, const char *name,
                                   const cprim_view *pointers, const cprim_view *bytes) {
-    bool pointers_are_ordinary = false;
-    bool bytes_are_ordinary = false;
+    bool pointers_are_pageable = false;
+    bool bytes_are_pageable = false;
     if (pointers->count != 0) {
-        CPRIM_TRY(is_ordinary(call, name, pointers, &pointers_are_ordinary));
-        CPRIM_TRY(is_ordinary(call, "bytes", bytes, &bytes_are_ordinary));
+        CPRIM_TRY(is_pageable(call, name, pointers, &pointers_are_pageable));
+        CPRIM_TRY(is_pageable(call, "bytes", bytes, &bytes_are_pageable));
     }
-    if (!pointers_are_ordinary || !bytes_are_ordinary) {
+    if (!pointers_are_pageable || !bytes_are_pageable) {
         return CPRIM_SUCCESS;
     }
-    cprim_place place = CPRIM_PLACE_ORDINARY;
+    cprim_place place = CPRIM_PLACE_PAGEABLE;
     for (size_t i = 0; i < bytes->count; i++) {
         const void *const buffer = ((const void *const *)pointers->data)[i];
-        if ((buffer != NULL && place != CPRIM_PLACE_ORDINARY) ||
+        if ((buffer != NULL && place != CPRIM_PLACE_PAGEABLE) ||
             cprim_view_count_at(bytes, i) == 0) {
             continue;
         }
@@ -87,9 +87,9 @@ static cprim_status check_buffers(const cprim_call *call, const char *name,
                               name, i, cprim_view_count_at(bytes, i));
         }
         CPRIM_TRY(cprim_call_locate(call, name, buffer, &place));
-        if (place == CPRIM_PLACE_ORDINARY) {
+        if (place == CPRIM_PLACE_PAGEABLE) {
             return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                              "%s[%zu] is %p, in ordinary host memory; use device or pinned memory",
+                              "%s[%zu] is %p, in pageable host memory; use device or pinned memory",
                               name, i, buffer);
         }
     }

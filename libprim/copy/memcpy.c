@@ -7,7 +7,7 @@
 
 typedef struct copy_plan {
     cprim_row_copy rows;
-    cprim_view by_value; /* a small ordinary source, or empty */
+    cprim_view by_value; /* a small pageable source, or empty */
     cprim_location to, from;
 } copy_plan;
 
@@ -16,7 +16,7 @@ static bool is_local(const cprim_call *call, cprim_location location) {
            (location.place == CPRIM_PLACE_DEVICE && location.device == call->device);
 }
 
-/* The copy engines are best across a bus, and only the vendor can reach ordinary memory or another
+/* The copy engines are best across a bus, and only the vendor can reach pageable memory or another
  * device. But from pinned to pinned memory its copy would make the host wait. */
 static bool takes_kernel(const cprim_call *call, cprim_location to, cprim_location from) {
     const bool to_pinned = to.place == CPRIM_PLACE_PINNED;
@@ -79,7 +79,7 @@ static cprim_status enqueue_move(cprim_call *call, void *argument) {
     char *const to = plan->rows.to;
     const char *const from = plan->rows.from;
     const size_t bytes = plan->rows.row_bytes;
-    if (plan->to.place == CPRIM_PLACE_ORDINARY) {
+    if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
         CPRIM_TRY_HIP(hipStreamSynchronize(call->stream), "wait for the queue's earlier work");
         memmove(to, from, bytes);
         return CPRIM_SUCCESS;
@@ -107,11 +107,11 @@ static cprim_status locate_sides(cprim_call *call, copy_plan *plan) {
     if (bytes != 0) {
         CPRIM_TRY_HIP(cprim_platform_locate(copy->to, &plan->to), "look up a pointer");
         CPRIM_TRY_HIP(cprim_platform_locate(copy->from, &plan->from), "look up a pointer");
-        if (plan->to.place == CPRIM_PLACE_ORDINARY) {
-            call->ordinary = "to";
-        } else if (plan->from.place == CPRIM_PLACE_ORDINARY && bytes > CPRIM_BY_VALUE_BYTES) {
-            call->ordinary = "from";
-        } else if (plan->from.place == CPRIM_PLACE_ORDINARY) {
+        if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
+            call->pageable = "to";
+        } else if (plan->from.place == CPRIM_PLACE_PAGEABLE && bytes > CPRIM_BY_VALUE_BYTES) {
+            call->pageable = "from";
+        } else if (plan->from.place == CPRIM_PLACE_PAGEABLE) {
             plan->by_value = CPRIM_VIEW_AS(CPRIM_OPAQUE(copy->row_bytes), copy->from, copy->rows);
             plan->by_value.stride = (ptrdiff_t)copy->from_pitch;
             plan->from = (cprim_location){CPRIM_PLACE_DEVICE, call->device};
@@ -147,7 +147,7 @@ cprim_status cprim_memmove(cprim_queue *queue, void *to, const void *from, size_
     CPRIM_TRY(locate_sides(&call, &plan));
     const bool moves = cprim_bytes_overlap(to, bytes, from, bytes) && plan.by_value.count == 0;
     /* The caller's scratch must do for any pointers; the queue's is borrowed only when used. */
-    if ((moves && call.ordinary == NULL) || call.options.scratch_needed != NULL ||
+    if ((moves && call.pageable == NULL) || call.options.scratch_needed != NULL ||
         call.options.scratch != NULL) {
         call.scratch_bytes = move_piece_bytes(bytes);
     }

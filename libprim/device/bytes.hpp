@@ -181,9 +181,9 @@ public:
     // Several at once share the branches.
     template <unsigned... N>
     CPRIM_DEVICE void make_canonical(Words<N> &...words) const {
-        if (__builtin_expect(how_.each.sign != 0, 0)) {
+        if (how_.each.sign != 0) {
             (make_floats_canonical(words), ...);
-        } else if (__builtin_expect(how_.fold_case, 0)) {
+        } else if (how_.fold_case) {
             (fold(words), ...);
         }
     }

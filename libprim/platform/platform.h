@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 typedef enum cprim_place {
-    CPRIM_PLACE_ORDINARY, /* host memory that no kernel may touch */
+    CPRIM_PLACE_PAGEABLE, /* host memory that no kernel may touch */
     CPRIM_PLACE_PINNED,
     CPRIM_PLACE_MANAGED, /* device memory that every device can use */
     CPRIM_PLACE_DEVICE

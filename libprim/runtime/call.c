@@ -2,9 +2,10 @@
  *
  * Its scratch holds the primitive's own, then the inputs that travel by value. Unless the caller
  * brings it, where it comes from depends on how the call runs:
- *   - one that waits borrows a block for itself, so that it can wait without the lane's lock;
+ *   - one that waits borrows a block for itself, so that it can wait without the stream slot's
+ * lock;
  *   - one that is captured gets a block that stays with the graph;
- *   - any other uses its lane's block, which the stream's order keeps calls from sharing. */
+ *   - any other uses its stream slot's block, which the stream's order keeps calls from sharing. */
 #include "runtime/call.h"
 #include "runtime/event.h"
 
@@ -15,11 +16,11 @@ typedef struct run {
     cprim_enqueue *enqueue;
     void *plan;
     cprim_pool *pool;
-    cprim_lane *lane;
+    cprim_stream_slot *slot;
     size_t scratch_bytes; /* to find, beyond what the caller brought */
-    size_t staging_bytes; /* for ordinary operands that do not travel by value */
+    size_t staging_bytes; /* for pageable operands that do not travel by value */
     const char *waits_for;
-    cprim_scratch *block; /* what it borrowed, or its lane's */
+    cprim_scratch *block; /* what it borrowed, or its stream slot's */
     cprim_event *done;
 } run;
 
@@ -58,7 +59,7 @@ static cprim_status check_callers_scratch(const cprim_call *call) {
             "options->scratch_bytes is %zu but %zu are needed; ask with scratch_needed",
             options->scratch_bytes, scratch_to_ask_for(call));
     }
-    cprim_place place = CPRIM_PLACE_ORDINARY;
+    cprim_place place = CPRIM_PLACE_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, "options->scratch", options->scratch, &place));
     if (place != CPRIM_PLACE_DEVICE && place != CPRIM_PLACE_MANAGED) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
@@ -71,7 +72,7 @@ static cprim_status check_callers_scratch(const cprim_call *call) {
 static cprim_status measure(run *self) {
     const cprim_call *const call = self->call;
     size_t scratch_bytes = own_scratch_bytes(call);
-    self->waits_for = call->ordinary;
+    self->waits_for = call->pageable;
     for (unsigned i = 0; i < call->staged_count; i++) {
         const cprim_staged *const staged = &call->staged[i];
         const size_t bytes = cprim_align_scratch(staged->bytes);
@@ -159,7 +160,7 @@ static cprim_status run_captured(const run *self) {
     const cprim_options *const options = &self->call->options;
     if (self->waits_for != NULL) {
         return cprim_fail(CPRIM_ERROR_UNSUPPORTED,
-                          "%s is in ordinary host memory, so the call would wait, and a graph "
+                          "%s is in pageable host memory, so the call would wait, and a graph "
                           "cannot; use device or pinned memory",
                           self->waits_for);
     }
@@ -175,9 +176,9 @@ static cprim_status run_captured(const run *self) {
         CPRIM_TRY(cprim_pool_capture(self->pool, self->scratch_bytes, &memory));
     }
     lay_out(self, memory);
-    pthread_mutex_lock(&self->lane->mutex);
+    pthread_mutex_lock(&self->slot->mutex);
     const cprim_status status = launch_work(self);
-    pthread_mutex_unlock(&self->lane->mutex);
+    pthread_mutex_unlock(&self->slot->mutex);
     return status;
 }
 
@@ -188,7 +189,7 @@ static cprim_status wait_for_stream(const cprim_call *call) {
                           "finish the queue's work");
 }
 
-/* A copy of ordinary memory spins until the work before it ends. */
+/* A copy of pageable memory spins until the work before it ends. */
 static cprim_status sleep_before_copying(const cprim_call *call) {
     return cprim_queue_has(call->queue, CPRIM_QUEUE_LOW_POWER_EVENTS) ? wait_for_stream(call)
                                                                       : CPRIM_SUCCESS;
@@ -201,13 +202,13 @@ static cprim_status stage_and_launch(const run *self) {
     for (unsigned i = 0; i < call->staged_count; i++) {
         CPRIM_TRY(cprim_staged_upload(&call->staged[i], call->stream));
     }
-    const bool launching_blocks = is_synchronous(call) || call->ordinary != NULL;
+    const bool launching_blocks = is_synchronous(call) || call->pageable != NULL;
     if (!launching_blocks) {
-        pthread_mutex_lock(&self->lane->mutex);
+        pthread_mutex_lock(&self->slot->mutex);
     }
     const cprim_status status = launch_work(self);
     if (!launching_blocks) {
-        pthread_mutex_unlock(&self->lane->mutex);
+        pthread_mutex_unlock(&self->slot->mutex);
     }
     CPRIM_TRY(status);
     CPRIM_TRY(sleep_before_copying(call));
@@ -237,31 +238,31 @@ static cprim_status run_and_wait(run *self) {
     return status;
 }
 
-/* ---- An asynchronous call, under the lane's lock */
+/* ---- An asynchronous call, under the stream slot's lock */
 
-static cprim_status grow_lane_scratch(const run *self) {
-    cprim_lane *const lane = self->lane;
-    if (lane->scratch != NULL) {
-        CPRIM_TRY(cprim_scratch_mark(lane->scratch, lane->stream));
-        cprim_pool_give_back(self->pool, lane->scratch);
-        lane->scratch = NULL;
+static cprim_status grow_slot_scratch(const run *self) {
+    cprim_stream_slot *const slot = self->slot;
+    if (slot->scratch != NULL) {
+        CPRIM_TRY(cprim_scratch_mark(slot->scratch, slot->stream));
+        cprim_pool_give_back(self->pool, slot->scratch);
+        slot->scratch = NULL;
     }
-    return cprim_pool_borrow(self->pool, lane->stream, self->scratch_bytes, &lane->scratch);
+    return cprim_pool_borrow(self->pool, slot->stream, self->scratch_bytes, &slot->scratch);
 }
 
-static cprim_status run_on_lane(run *self) {
-    cprim_lane *const lane = self->lane;
+static cprim_status run_on_slot(run *self) {
+    cprim_stream_slot *const slot = self->slot;
     const bool uses_scratch = self->scratch_bytes != 0;
-    if (uses_scratch && (lane->scratch == NULL || lane->scratch->bytes < self->scratch_bytes)) {
-        CPRIM_TRY(grow_lane_scratch(self));
+    if (uses_scratch && (slot->scratch == NULL || slot->scratch->bytes < self->scratch_bytes)) {
+        CPRIM_TRY(grow_slot_scratch(self));
     }
-    self->block = uses_scratch ? lane->scratch : NULL;
-    lay_out(self, uses_scratch ? lane->scratch->memory : NULL);
+    self->block = uses_scratch ? slot->scratch : NULL;
+    lay_out(self, uses_scratch ? slot->scratch->memory : NULL);
     CPRIM_TRY(begin_work(self));
     const cprim_status status = launch_work(self);
     if (uses_scratch && cprim_queue_is_wrapped(self->call->queue)) {
         /* By the time the queue is destroyed, the stream may be gone or being captured. */
-        CPRIM_TRY(cprim_scratch_mark(lane->scratch, lane->stream));
+        CPRIM_TRY(cprim_scratch_mark(slot->scratch, slot->stream));
     }
     CPRIM_TRY(status);
     return end_work(self);
@@ -270,7 +271,7 @@ static cprim_status run_on_lane(run *self) {
 static cprim_status run_on_device(run *self) {
     cprim_call *const call = self->call;
     bool capturing = false;
-    CPRIM_TRY(cprim_lane_is_capturing(self->lane, &capturing));
+    CPRIM_TRY(cprim_slot_is_capturing(self->slot, &capturing));
     if (capturing) {
         return run_captured(self);
     }
@@ -280,9 +281,9 @@ static cprim_status run_on_device(run *self) {
     if (self->waits_for != NULL || is_synchronous(call)) {
         return run_and_wait(self);
     }
-    pthread_mutex_lock(&self->lane->mutex);
-    const cprim_status status = run_on_lane(self);
-    pthread_mutex_unlock(&self->lane->mutex);
+    pthread_mutex_lock(&self->slot->mutex);
+    const cprim_status status = run_on_slot(self);
+    pthread_mutex_unlock(&self->slot->mutex);
     return status;
 }
 
@@ -295,14 +296,14 @@ cprim_status cprim_call_run(cprim_call *call, cprim_enqueue *enqueue, void *plan
     run self = {.call = call,
                 .enqueue = enqueue,
                 .plan = plan,
-                .pool = &cprim_queue_member(call->queue)->pool,
-                .lane = cprim_queue_next_lane(call->queue)};
-    call->stream = self.lane->stream;
+                .pool = &cprim_queue_device_state(call->queue)->pool,
+                .slot = cprim_queue_next_slot(call->queue)};
+    call->stream = self.slot->stream;
     CPRIM_TRY(measure(&self));
 
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, call->device));
-    const cprim_status status = cprim_visit_end(&visit, run_on_device(&self));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, call->device));
+    const cprim_status status = cprim_guard_end(&guard, run_on_device(&self));
     if (status != CPRIM_SUCCESS) {
         cprim_event_free(self.done);
     } else if (call->options.done != NULL) {

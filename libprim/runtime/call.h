@@ -30,7 +30,7 @@ typedef struct cprim_call {
 
     /* Set by the primitive, before the run. */
     size_t scratch_bytes; /* must not depend on where the operands are, nor on their alignment */
-    const char *ordinary; /* names an operand in ordinary memory that `enqueue` copies by itself:
+    const char *pageable; /* names an operand in pageable memory that `enqueue` copies by itself:
                              the call then waits, cannot be captured, and holds no lock */
     bool wants_zeroed;
 
@@ -50,7 +50,7 @@ typedef struct cprim_call {
 cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue *queue,
                              const cprim_options *options, uint32_t takes);
 
-/* These check an operand. If it is in ordinary memory they note its address, and by the time of
+/* These check an operand. If it is in pageable memory they note its address, and by the time of
  * `enqueue` it points to a packed copy on the device. So it must not move until then. */
 cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *view);
 

@@ -5,22 +5,23 @@
 
 struct cprim_context {
     atomic_size_t references; /* the caller's, and one for each queue */
-    size_t member_count;
-    cprim_member members[];
+    size_t device_count;
+    cprim_device_state states[];
 };
 
-static cprim_member *find_member(cprim_context *context, int device) {
-    for (size_t i = 0; i < context->member_count; i++) {
-        if (context->members[i].device == device) {
-            return &context->members[i];
+static cprim_device_state *find_state(cprim_context *context, int device) {
+    for (size_t i = 0; i < context->device_count; i++) {
+        if (context->states[i].device == device) {
+            return &context->states[i];
         }
     }
     return NULL;
 }
 
-cprim_status cprim_context_member(cprim_context *context, int device, cprim_member **member) {
-    *member = find_member(context, device);
-    if (*member == NULL) {
+cprim_status cprim_context_device_state(cprim_context *context, int device,
+                                        cprim_device_state **state) {
+    *state = find_state(context, device);
+    if (*state == NULL) {
         return cprim_fail(CPRIM_ERROR_INVALID_DEVICE,
                           "device %d is not in the context; choose one that it was made with",
                           device);
@@ -35,14 +36,14 @@ void cprim_context_retain(cprim_context *context) {
 /* A device that was never used is not selected. Memory is freed even if its device cannot be: a
  * pointer knows its device. */
 static void for_each_pool(cprim_context *context, void (*release)(cprim_pool *)) {
-    for (size_t i = 0; i < context->member_count; i++) {
-        cprim_visit visit;
-        const bool visiting =
-            !cprim_pool_is_empty(&context->members[i].pool) &&
-            cprim_visit_begin(&visit, context->members[i].device) == CPRIM_SUCCESS;
-        release(&context->members[i].pool);
-        if (visiting) {
-            (void)cprim_visit_end(&visit, CPRIM_SUCCESS);
+    for (size_t i = 0; i < context->device_count; i++) {
+        cprim_device_guard guard;
+        const bool is_selected =
+            !cprim_pool_is_empty(&context->states[i].pool) &&
+            cprim_guard_begin(&guard, context->states[i].device) == CPRIM_SUCCESS;
+        release(&context->states[i].pool);
+        if (is_selected) {
+            (void)cprim_guard_end(&guard, CPRIM_SUCCESS);
         }
     }
 }
@@ -54,17 +55,17 @@ void cprim_context_release(cprim_context *context) {
     }
 }
 
-static cprim_status add_member(cprim_context *context, int device) {
-    if (find_member(context, device) != NULL) {
+static cprim_status add_device(cprim_context *context, int device) {
+    if (find_state(context, device) != NULL) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "devices has %d twice; name each once",
                           device);
     }
     cprim_device_traits traits;
     CPRIM_TRY(cprim_device_read_traits(device, &traits));
-    cprim_member *const member = &context->members[context->member_count++];
-    member->device = device;
-    member->traits = traits;
-    cprim_pool_init(&member->pool);
+    cprim_device_state *const state = &context->states[context->device_count++];
+    state->device = device;
+    state->traits = traits;
+    cprim_pool_init(&state->pool);
     return CPRIM_SUCCESS;
 }
 
@@ -81,11 +82,12 @@ cprim_status cprim_context_create(const int *devices, size_t count, cprim_contex
     CPRIM_TRY_HIP(hipGetDeviceCount(&present), "count the devices");
 
     /* No device can be added twice, so there is always room. */
-    cprim_context *const made = calloc(1, sizeof *made + (size_t)present * sizeof(cprim_member));
+    cprim_context *const made =
+        calloc(1, sizeof *made + (size_t)present * sizeof(cprim_device_state));
     CPRIM_TRY(cprim_need_memory(made, "a context"));
     atomic_init(&made->references, 1);
     for (size_t i = 0; i < (count != 0 ? count : (size_t)present); i++) {
-        const cprim_status status = add_member(made, count != 0 ? devices[i] : (int)i);
+        const cprim_status status = add_device(made, count != 0 ? devices[i] : (int)i);
         if (status != CPRIM_SUCCESS) {
             cprim_context_release(made);
             return status;

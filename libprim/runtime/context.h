@@ -8,14 +8,15 @@
 extern "C" {
 #endif
 
-/* A device as a member of one context. */
-typedef struct cprim_member {
+/* What one context keeps for a device. */
+typedef struct cprim_device_state {
     int device;
     cprim_device_traits traits;
     cprim_pool pool;
-} cprim_member;
+} cprim_device_state;
 
-cprim_status cprim_context_member(cprim_context *context, int device, cprim_member **member);
+cprim_status cprim_context_device_state(cprim_context *context, int device,
+                                        cprim_device_state **state);
 void cprim_context_retain(cprim_context *context);
 void cprim_context_release(cprim_context *context);
 

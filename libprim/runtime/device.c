@@ -3,23 +3,23 @@
 #include <stdio.h>
 #include <string.h>
 
-cprim_status cprim_visit_begin(cprim_visit *visit, int device) {
-    visit->device = device;
-    visit->previous_mode = hipStreamCaptureModeRelaxed;
-    CPRIM_TRY_HIP(hipGetDevice(&visit->previous_device), "read the current device");
-    if (visit->previous_device != device) {
+cprim_status cprim_guard_begin(cprim_device_guard *guard, int device) {
+    guard->device = device;
+    guard->previous_mode = hipStreamCaptureModeRelaxed;
+    CPRIM_TRY_HIP(hipGetDevice(&guard->previous_device), "read the current device");
+    if (guard->previous_device != device) {
         CPRIM_TRY_HIP(hipSetDevice(device), "select the device");
     }
-    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&visit->previous_mode));
+    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&guard->previous_mode));
     return CPRIM_SUCCESS;
 }
 
-cprim_status cprim_visit_end(cprim_visit *visit, cprim_status status) {
-    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&visit->previous_mode));
-    if (visit->previous_device == visit->device) {
+cprim_status cprim_guard_end(cprim_device_guard *guard, cprim_status status) {
+    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&guard->previous_mode));
+    if (guard->previous_device == guard->device) {
         return status;
     }
-    const hipError_t error = hipSetDevice(visit->previous_device);
+    const hipError_t error = hipSetDevice(guard->previous_device);
     if (status != CPRIM_SUCCESS) {
         cprim_ignore_hip(error);
         return status;
@@ -81,11 +81,11 @@ cprim_status cprim_device_lacks(int device, uint32_t flags, uint32_t *lacking) {
     }
     int lowest = 0;
     int highest = 0;
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, device));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, device));
     const hipError_t error = hipDeviceGetStreamPriorityRange(&lowest, &highest);
     *lacking |= lowest == highest ? flags & CPRIM_QUEUE_PRIORITIES : 0;
-    return cprim_visit_end(&visit, cprim_from_hip(error, "read the range of priorities"));
+    return cprim_guard_end(&guard, cprim_from_hip(error, "read the range of priorities"));
 }
 
 cprim_status cprim_device_queue_flags(int device, uint32_t *supported) {

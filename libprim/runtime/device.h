@@ -8,16 +8,16 @@
 extern "C" {
 #endif
 
-/* During a visit the device is current, and the thread's capture mode is relaxed, so that
+/* Under a guard the device is current, and the thread's capture mode is relaxed, so that
  * allocating or waiting spoils no capture on another stream. */
-typedef struct cprim_visit {
+typedef struct cprim_device_guard {
     int device, previous_device;
     hipStreamCaptureMode previous_mode;
-} cprim_visit;
+} cprim_device_guard;
 
-cprim_status cprim_visit_begin(cprim_visit *visit, int device);
+cprim_status cprim_guard_begin(cprim_device_guard *guard, int device);
 /* Only after a successful begin. Returns `status`, or else its own failure. */
-cprim_status cprim_visit_end(cprim_visit *visit, cprim_status status);
+cprim_status cprim_guard_end(cprim_device_guard *guard, cprim_status status);
 
 /* What planning needs to know. */
 typedef struct cprim_device_traits {

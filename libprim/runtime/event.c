@@ -34,7 +34,7 @@ void cprim_event_free(cprim_event *event) {
 cprim_status cprim_event_new(const cprim_queue *queue, bool spans_call, cprim_event **event) {
     cprim_event *const made = calloc(1, sizeof *made);
     CPRIM_TRY(cprim_need_memory(made, "an event"));
-    made->device = cprim_queue_member(queue)->device;
+    made->device = cprim_queue_device_state(queue)->device;
     made->profiling = cprim_queue_has(queue, CPRIM_QUEUE_PROFILING);
     made->low_power = cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS);
     const unsigned flags = (made->profiling ? hipEventDefault : hipEventDisableTiming) |
@@ -65,9 +65,9 @@ cprim_status cprim_event_record(cprim_queue *queue, cprim_event **event) {
     *event = NULL;
     CPRIM_TRY(cprim_need_handle(queue, "queue"));
     CPRIM_TRY(cprim_event_check_allowed(queue));
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, cprim_queue_member(queue)->device));
-    const cprim_status status = cprim_visit_end(&visit, record(queue, event));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, cprim_queue_device_state(queue)->device));
+    const cprim_status status = cprim_guard_end(&guard, record(queue, event));
     if (status != CPRIM_SUCCESS) {
         cprim_event_free(*event);
         *event = NULL;
@@ -107,9 +107,9 @@ static cprim_status wait_for(const cprim_event *event, uint64_t timeout_ns) {
 cprim_status cprim_event_wait(cprim_event *event, uint64_t timeout_ns) {
     cprim_enter(__func__);
     CPRIM_TRY(cprim_need_handle(event, "event"));
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, event->device));
-    return cprim_visit_end(&visit, wait_for(event, timeout_ns));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, event->device));
+    return cprim_guard_end(&guard, wait_for(event, timeout_ns));
 }
 
 static cprim_status read_duration(const cprim_event *event, float *ms) {
@@ -128,9 +128,9 @@ cprim_status cprim_event_duration(cprim_event *event, uint64_t *ns) {
                           "event is not timed; make its queue with CPRIM_QUEUE_PROFILING");
     }
     float ms = 0;
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, event->device));
-    CPRIM_TRY(cprim_visit_end(&visit, read_duration(event, &ms)));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, event->device));
+    CPRIM_TRY(cprim_guard_end(&guard, read_duration(event, &ms)));
     *ns = ms > 0 ? (uint64_t)((double)ms * 1e6) : 0;
     return CPRIM_SUCCESS;
 }

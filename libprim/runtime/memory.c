@@ -6,7 +6,7 @@ static cprim_status allocate(cprim_queue *queue, cprim_memory kind, size_t bytes
                           bytes);
     }
     if (kind == CPRIM_MEMORY_DEVICE) {
-        return cprim_pool_malloc(&cprim_queue_member(queue)->pool, bytes, pointer);
+        return cprim_pool_malloc(&cprim_queue_device_state(queue)->pool, bytes, pointer);
     }
     void *pinned = NULL;
     CPRIM_TRY_HIP(hipHostMalloc(&pinned, bytes, hipHostMallocPortable), "allocate pinned memory");
@@ -30,9 +30,9 @@ cprim_status cprim_alloc(cprim_queue *queue, cprim_memory kind, size_t bytes, vo
     if (bytes == 0) {
         return CPRIM_SUCCESS;
     }
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, cprim_queue_member(queue)->device));
-    const cprim_status status = cprim_visit_end(&visit, allocate(queue, kind, bytes, pointer));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, cprim_queue_device_state(queue)->device));
+    const cprim_status status = cprim_guard_end(&guard, allocate(queue, kind, bytes, pointer));
     if (status != CPRIM_SUCCESS && *pointer != NULL) {
         cprim_ignore_hip(release(kind, *pointer));
         *pointer = NULL;
@@ -43,7 +43,7 @@ cprim_status cprim_alloc(cprim_queue *queue, cprim_memory kind, size_t bytes, vo
 static cprim_status wait_and_release(cprim_queue *queue, void *pointer) {
     cprim_location location;
     CPRIM_TRY_HIP(cprim_platform_locate(pointer, &location), "look up the pointer");
-    if (location.place == CPRIM_PLACE_ORDINARY) {
+    if (location.place == CPRIM_PLACE_PAGEABLE) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "pointer is %p, which is not from cprim_alloc or is already freed",
                           pointer);
@@ -60,7 +60,7 @@ cprim_status cprim_free(cprim_queue *queue, void *pointer) {
     if (pointer == NULL) {
         return CPRIM_SUCCESS;
     }
-    cprim_visit visit;
-    CPRIM_TRY(cprim_visit_begin(&visit, cprim_queue_member(queue)->device));
-    return cprim_visit_end(&visit, wait_and_release(queue, pointer));
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, cprim_queue_device_state(queue)->device));
+    return cprim_guard_end(&guard, wait_and_release(queue, pointer));
 }

@@ -6,13 +6,13 @@ cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue
                              const cprim_options *options, uint32_t takes) {
     cprim_enter(function);
     CPRIM_TRY(cprim_need_handle(queue, "queue"));
-    const cprim_member *const member = cprim_queue_member(queue);
+    const cprim_device_state *const state = cprim_queue_device_state(queue);
     /* Field by field, because `staged` is large and needs no clearing. */
     call->queue = queue;
-    call->device = member->device;
-    call->traits = &member->traits;
+    call->device = state->device;
+    call->traits = &state->traits;
     call->scratch_bytes = 0;
-    call->ordinary = NULL;
+    call->pageable = NULL;
     call->wants_zeroed = false;
     call->zeroed = NULL;
     call->stream = NULL;
@@ -52,22 +52,22 @@ cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *vi
     if (view->count == 0) {
         return CPRIM_SUCCESS;
     }
-    cprim_place data = CPRIM_PLACE_ORDINARY;
-    cprim_place indices = CPRIM_PLACE_ORDINARY;
+    cprim_place data = CPRIM_PLACE_PAGEABLE;
+    cprim_place indices = CPRIM_PLACE_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, view->data, &data));
     if (view->indices != NULL) {
         CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
     }
-    if (data == CPRIM_PLACE_ORDINARY && indices == CPRIM_PLACE_ORDINARY) {
+    if (data == CPRIM_PLACE_PAGEABLE && indices == CPRIM_PLACE_PAGEABLE) {
         stage(call, name, CPRIM_STAGE_IN, *view, (void *)&view->data);
         *view = CPRIM_VIEW_AS(view->type, view->data, view->count);
-    } else if (data == CPRIM_PLACE_ORDINARY) {
+    } else if (data == CPRIM_PLACE_PAGEABLE) {
         /* Earlier work may still be writing the indices, so every item goes. */
         cprim_view stored = CPRIM_VIEW_AS(view->type, view->data, view->extent);
         stored.stride = view->stride;
         stage(call, name, CPRIM_STAGE_IN, stored, (void *)&view->data);
         view->stride = (ptrdiff_t)cprim_type_size(view->type);
-    } else if (view->indices != NULL && indices == CPRIM_PLACE_ORDINARY) {
+    } else if (view->indices != NULL && indices == CPRIM_PLACE_PAGEABLE) {
         stage(call, name, CPRIM_STAGE_IN,
               CPRIM_VIEW_AS(view->index_type, view->indices, view->count), (void *)&view->indices);
     }
@@ -80,9 +80,9 @@ cprim_status cprim_call_output(cprim_call *call, const char *name, cprim_out *ou
     if (count == 0) {
         return CPRIM_SUCCESS;
     }
-    cprim_place place = CPRIM_PLACE_ORDINARY;
+    cprim_place place = CPRIM_PLACE_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, out->data, &place));
-    if (place == CPRIM_PLACE_ORDINARY) {
+    if (place == CPRIM_PLACE_PAGEABLE) {
         stage(call, name, coverage == CPRIM_WRITES_ALL ? CPRIM_STAGE_OUT : CPRIM_STAGE_IN_AND_OUT,
               CPRIM_VIEW_AS(out->type, out->data, count), (void *)&out->data);
     }

@@ -1,5 +1,5 @@
 #include "runtime/pool.h"
-#include "runtime/dock.h"
+#include "runtime/staging_ring.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ void cprim_pool_init(cprim_pool *pool) {
 
 bool cprim_pool_is_empty(cprim_pool *pool) {
     pthread_mutex_lock(&pool->mutex);
-    const bool empty = pool->spare == NULL && pool->captured == NULL && pool->docks == NULL;
+    const bool empty = pool->spare == NULL && pool->captured == NULL && pool->rings == NULL;
     pthread_mutex_unlock(&pool->mutex);
     return empty;
 }
@@ -60,7 +60,7 @@ void cprim_pool_release_captures(cprim_pool *pool) {
 void cprim_pool_destroy(cprim_pool *pool) {
     free_list(pool, &pool->spare);
     free_list(pool, &pool->captured);
-    cprim_dock_free(pool->docks);
+    cprim_staging_ring_free(pool->rings);
     pthread_mutex_destroy(&pool->mutex);
 }
 

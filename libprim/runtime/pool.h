@@ -28,8 +28,8 @@ typedef struct cprim_scratch {
 typedef struct cprim_pool {
     pthread_mutex_t mutex;
     cprim_scratch *spare;
-    cprim_scratch *captured;  /* owned by graphs, and never lent again */
-    struct cprim_dock *docks; /* spare ones */
+    cprim_scratch *captured;          /* owned by graphs, and never lent again */
+    struct cprim_staging_ring *rings; /* spare ones */
 } cprim_pool;
 
 void cprim_pool_init(cprim_pool *pool);

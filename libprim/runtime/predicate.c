@@ -46,10 +46,10 @@ static cprim_status check_data(const cprim_call *call) {
     if (data != NULL) {
         CPRIM_TRY(cprim_call_locate(call, "options->predicate_data", data, &place));
     }
-    if (place == CPRIM_PLACE_ORDINARY) {
+    if (place == CPRIM_PLACE_PAGEABLE) {
         return cprim_fail(
             CPRIM_ERROR_INVALID_VALUE,
-            "options->predicate_data is %p, in ordinary host memory; pass device or pinned memory",
+            "options->predicate_data is %p, in pageable host memory; pass device or pinned memory",
             data);
     }
     return CPRIM_SUCCESS;

@@ -6,18 +6,18 @@
 
 struct cprim_queue {
     cprim_context *context;
-    cprim_member *member;
+    cprim_device_state *state;
     uint32_t flags;
     bool wrapped;
     atomic_uint turn;
     pthread_mutex_t join_mutex;
-    hipEvent_t join_event; /* only with several lanes */
-    unsigned lane_count;
-    cprim_lane lanes[CPRIM_MAX_LANES];
+    hipEvent_t join_event; /* only with several slots */
+    unsigned slot_count;
+    cprim_stream_slot slots[CPRIM_MAX_STREAM_SLOTS];
 };
 
-cprim_member *cprim_queue_member(const cprim_queue *queue) {
-    return queue->member;
+cprim_device_state *cprim_queue_device_state(const cprim_queue *queue) {
+    return queue->state;
 }
 
 bool cprim_queue_has(const cprim_queue *queue, uint32_t flag) {
@@ -28,10 +28,10 @@ bool cprim_queue_is_wrapped(const cprim_queue *queue) {
     return queue->wrapped;
 }
 
-cprim_lane *cprim_queue_next_lane(cprim_queue *queue) {
-    return queue->lane_count == 1
-               ? queue->lanes
-               : &queue->lanes[atomic_fetch_add(&queue->turn, 1) % queue->lane_count];
+cprim_stream_slot *cprim_queue_next_slot(cprim_queue *queue) {
+    return queue->slot_count == 1
+               ? queue->slots
+               : &queue->slots[atomic_fetch_add(&queue->turn, 1) % queue->slot_count];
 }
 
 /* ---- Making and destroying */
@@ -62,13 +62,13 @@ static cprim_status check_flags(uint32_t flags) {
     return CPRIM_SUCCESS;
 }
 
-/* A queue whose lanes are all the null stream so far. */
+/* A queue whose slots are all the null stream so far. */
 static cprim_status new_queue(cprim_context *context, int device, uint32_t flags,
                               cprim_queue **queue) {
-    cprim_member *member = NULL;
+    cprim_device_state *state = NULL;
     CPRIM_TRY(cprim_need_handle(context, "context"));
     CPRIM_TRY(check_flags(flags));
-    CPRIM_TRY(cprim_context_member(context, device, &member));
+    CPRIM_TRY(cprim_context_device_state(context, device, &state));
     uint32_t lacking = 0;
     CPRIM_TRY(cprim_device_lacks(device, flags, &lacking));
     if (lacking != 0) {
@@ -80,13 +80,13 @@ static cprim_status new_queue(cprim_context *context, int device, uint32_t flags
     cprim_queue *const made = calloc(1, sizeof *made);
     CPRIM_TRY(cprim_need_memory(made, "a queue"));
     made->context = context;
-    made->member = member;
+    made->state = state;
     made->flags = flags;
-    made->lane_count = cprim_queue_has(made, CPRIM_QUEUE_OUT_OF_ORDER) ? CPRIM_MAX_LANES : 1;
+    made->slot_count = cprim_queue_has(made, CPRIM_QUEUE_OUT_OF_ORDER) ? CPRIM_MAX_STREAM_SLOTS : 1;
     atomic_init(&made->turn, 0);
     pthread_mutex_init(&made->join_mutex, NULL);
-    for (unsigned i = 0; i < made->lane_count; i++) {
-        pthread_mutex_init(&made->lanes[i].mutex, NULL);
+    for (unsigned i = 0; i < made->slot_count; i++) {
+        pthread_mutex_init(&made->slots[i].mutex, NULL);
     }
     cprim_context_retain(context);
     *queue = made;
@@ -94,13 +94,13 @@ static cprim_status new_queue(cprim_context *context, int device, uint32_t flags
 }
 
 static void free_queue(cprim_queue *queue) {
-    for (unsigned i = 0; i < queue->lane_count; i++) {
-        cprim_lane *const lane = &queue->lanes[i];
-        cprim_pool_give_back(&queue->member->pool, lane->scratch);
-        if (!queue->wrapped && lane->stream != NULL) {
-            cprim_ignore_hip(hipStreamDestroy(lane->stream));
+    for (unsigned i = 0; i < queue->slot_count; i++) {
+        cprim_stream_slot *const slot = &queue->slots[i];
+        cprim_pool_give_back(&queue->state->pool, slot->scratch);
+        if (!queue->wrapped && slot->stream != NULL) {
+            cprim_ignore_hip(hipStreamDestroy(slot->stream));
         }
-        pthread_mutex_destroy(&lane->mutex);
+        pthread_mutex_destroy(&slot->mutex);
     }
     if (queue->join_event != NULL) {
         cprim_ignore_hip(hipEventDestroy(queue->join_event));
@@ -122,12 +122,12 @@ static cprim_status create_streams(cprim_queue *queue) {
                       "read the range of priorities");
         priority = cprim_queue_has(queue, CPRIM_QUEUE_PRIORITY_LOW) ? lowest : highest;
     }
-    for (unsigned i = 0; i < queue->lane_count; i++) {
+    for (unsigned i = 0; i < queue->slot_count; i++) {
         hipStream_t stream = NULL;
         CPRIM_TRY_HIP(hipStreamCreateWithPriority(&stream, kind, priority), "create a stream");
-        queue->lanes[i].stream = stream;
+        queue->slots[i].stream = stream;
     }
-    if (queue->lane_count > 1) {
+    if (queue->slot_count > 1) {
         hipEvent_t event = NULL;
         CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, hipEventDisableTiming), "create an event");
         queue->join_event = event;
@@ -137,10 +137,10 @@ static cprim_status create_streams(cprim_queue *queue) {
 
 /* Runs `action` with the queue's device current. */
 static cprim_status on_device(cprim_queue *queue, cprim_status (*action)(cprim_queue *)) {
-    cprim_visit visit;
+    cprim_device_guard guard;
     CPRIM_TRY(cprim_need_handle(queue, "queue"));
-    CPRIM_TRY(cprim_visit_begin(&visit, queue->member->device));
-    return cprim_visit_end(&visit, action(queue));
+    CPRIM_TRY(cprim_guard_begin(&guard, queue->state->device));
+    return cprim_guard_end(&guard, action(queue));
 }
 
 cprim_status cprim_queue_create(cprim_context *context, int device, uint32_t flags,
@@ -172,7 +172,7 @@ cprim_status cprim_queue_wrap(cprim_context *context, int device, void *stream,
     }
     CPRIM_TRY(new_queue(context, device, 0, queue));
     (*queue)->wrapped = true;
-    (*queue)->lanes[0].stream = stream;
+    (*queue)->slots[0].stream = stream;
     return CPRIM_SUCCESS;
 }
 
@@ -187,8 +187,8 @@ cprim_status cprim_queue_destroy(cprim_queue *queue) {
     }
     if (status != CPRIM_SUCCESS) {
         /* The work may still be running, and its scratch is about to be lent again. */
-        for (unsigned i = 0; i < queue->lane_count; i++) {
-            cprim_ignore_hip(hipStreamSynchronize(queue->lanes[i].stream));
+        for (unsigned i = 0; i < queue->slot_count; i++) {
+            cprim_ignore_hip(hipStreamSynchronize(queue->slots[i].stream));
         }
     }
     free_queue(queue);
@@ -206,11 +206,11 @@ static cprim_status check_query(const char *function, const cprim_queue *queue, 
 
 cprim_status cprim_queue_stream(cprim_queue *queue, void **stream) {
     CPRIM_TRY(check_query(__func__, queue, stream, "stream"));
-    if (queue->lane_count > 1) {
+    if (queue->slot_count > 1) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "queue is OUT_OF_ORDER and has several streams; use an in-order queue");
     }
-    *stream = queue->lanes[0].stream;
+    *stream = queue->slots[0].stream;
     return CPRIM_SUCCESS;
 }
 
@@ -222,7 +222,7 @@ cprim_status cprim_queue_flags(const cprim_queue *queue, uint32_t *flags) {
 
 cprim_status cprim_queue_device(const cprim_queue *queue, int *device) {
     CPRIM_TRY(check_query(__func__, queue, device, "device"));
-    *device = queue->member->device;
+    *device = queue->state->device;
     return CPRIM_SUCCESS;
 }
 
@@ -234,9 +234,9 @@ cprim_status cprim_queue_context(const cprim_queue *queue, cprim_context **conte
 
 /* ---- Ordering and waiting */
 
-cprim_status cprim_lane_is_capturing(const cprim_lane *lane, bool *capturing) {
+cprim_status cprim_slot_is_capturing(const cprim_stream_slot *slot, bool *capturing) {
     hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
-    CPRIM_TRY_HIP(hipStreamIsCapturing(lane->stream, &capture), "ask about the stream's capture");
+    CPRIM_TRY_HIP(hipStreamIsCapturing(slot->stream, &capture), "ask about the stream's capture");
     *capturing = capture != hipStreamCaptureStatusNone;
     return CPRIM_SUCCESS;
 }
@@ -244,7 +244,7 @@ cprim_status cprim_lane_is_capturing(const cprim_lane *lane, bool *capturing) {
 cprim_status cprim_queue_refuse_capture(const cprim_queue *queue, const char *what) {
     bool capturing = false;
     /* Nobody can begin a capture on the streams of an out-of-order queue. */
-    CPRIM_TRY(cprim_lane_is_capturing(queue->lanes, &capturing));
+    CPRIM_TRY(cprim_slot_is_capturing(queue->slots, &capturing));
     if (capturing) {
         return cprim_fail(CPRIM_ERROR_UNSUPPORTED,
                           "%s cannot be captured in a graph; end the capture first", what);
@@ -252,29 +252,29 @@ cprim_status cprim_queue_refuse_capture(const cprim_queue *queue, const char *wh
     return CPRIM_SUCCESS;
 }
 
-static cprim_status order_lanes(cprim_queue *queue, unsigned first, unsigned then) {
+static cprim_status order_slots(cprim_queue *queue, unsigned first, unsigned then) {
     pthread_mutex_lock(&queue->join_mutex);
-    hipError_t error = hipEventRecord(queue->join_event, queue->lanes[first].stream);
+    hipError_t error = hipEventRecord(queue->join_event, queue->slots[first].stream);
     if (error == hipSuccess) {
-        error = hipStreamWaitEvent(queue->lanes[then].stream, queue->join_event, 0);
+        error = hipStreamWaitEvent(queue->slots[then].stream, queue->join_event, 0);
     }
     pthread_mutex_unlock(&queue->join_mutex);
     return cprim_from_hip(error, "order the queue's streams");
 }
 
 cprim_status cprim_queue_join(cprim_queue *queue, hipStream_t *stream) {
-    for (unsigned i = 1; i < queue->lane_count; i++) {
-        CPRIM_TRY(order_lanes(queue, i, 0));
+    for (unsigned i = 1; i < queue->slot_count; i++) {
+        CPRIM_TRY(order_slots(queue, i, 0));
     }
-    *stream = queue->lanes[0].stream;
+    *stream = queue->slots[0].stream;
     return CPRIM_SUCCESS;
 }
 
 static cprim_status join_and_fork(cprim_queue *queue) {
     hipStream_t joined = NULL;
     CPRIM_TRY(cprim_queue_join(queue, &joined));
-    for (unsigned i = 1; i < queue->lane_count; i++) {
-        CPRIM_TRY(order_lanes(queue, 0, i));
+    for (unsigned i = 1; i < queue->slot_count; i++) {
+        CPRIM_TRY(order_slots(queue, 0, i));
     }
     return CPRIM_SUCCESS;
 }
@@ -304,8 +304,8 @@ hipError_t cprim_queue_wait_stream(const cprim_queue *queue, hipStream_t stream)
 
 cprim_status cprim_queue_wait(cprim_queue *queue) {
     CPRIM_TRY(cprim_queue_refuse_capture(queue, "a wait for the queue"));
-    for (unsigned i = 0; i < queue->lane_count; i++) {
-        CPRIM_TRY_HIP(cprim_queue_wait_stream(queue, queue->lanes[i].stream),
+    for (unsigned i = 0; i < queue->slot_count; i++) {
+        CPRIM_TRY_HIP(cprim_queue_wait_stream(queue, queue->slots[i].stream),
                       "finish the queue's work");
     }
     return CPRIM_SUCCESS;

@@ -8,24 +8,24 @@ extern "C" {
 #endif
 
 /* Streams of an out-of-order queue. GPUs have about this many hardware queues by default. */
-enum { CPRIM_MAX_LANES = 8 };
+enum { CPRIM_MAX_STREAM_SLOTS = 8 };
 
 /* A stream, and the scratch that its calls use one after another. */
-typedef struct cprim_lane {
+typedef struct cprim_stream_slot {
     hipStream_t stream;
     pthread_mutex_t mutex; /* keeps a call's launches together, and guards `scratch` */
     cprim_scratch *scratch;
-} cprim_lane;
+} cprim_stream_slot;
 
-cprim_member *cprim_queue_member(const cprim_queue *queue);
+cprim_device_state *cprim_queue_device_state(const cprim_queue *queue);
 bool cprim_queue_has(const cprim_queue *queue, uint32_t flag);
 bool cprim_queue_is_wrapped(const cprim_queue *queue);
-/* The lanes take turns. */
-cprim_lane *cprim_queue_next_lane(cprim_queue *queue);
+/* The slots take turns. */
+cprim_stream_slot *cprim_queue_next_slot(cprim_queue *queue);
 
 /* The functions below need the queue's device to be current. */
 
-cprim_status cprim_lane_is_capturing(const cprim_lane *lane, bool *capturing);
+cprim_status cprim_slot_is_capturing(const cprim_stream_slot *slot, bool *capturing);
 /* UNSUPPORTED during a capture. `what` is the subject of "... cannot be captured". */
 cprim_status cprim_queue_refuse_capture(const cprim_queue *queue, const char *what);
 /* Gives a stream whose next work comes after all that is on the queue now. */

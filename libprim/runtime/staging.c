@@ -13,9 +13,9 @@ hipError_t cprim_staged_send_by_value(const cprim_staged *staged, hipStream_t st
     if (staged->direction != CPRIM_STAGE_BY_VALUE) {
         return hipSuccess;
     }
-    cprim_parcel parcel = {{0}};
-    cprim_view_gather(&staged->host, parcel.words);
-    return cprim_launch_unpack(&parcel, staged->bytes, staged->device, stream);
+    cprim_inline_argument argument = {{0}};
+    cprim_view_gather(&staged->host, argument.words);
+    return cprim_launch_unpack(&argument, staged->bytes, staged->device, stream);
 }
 
 cprim_status cprim_staged_upload(cprim_staged *staged, hipStream_t stream) {
@@ -31,7 +31,7 @@ cprim_status cprim_staged_upload(cprim_staged *staged, hipStream_t stream) {
     }
     return cprim_from_hip(
         hipMemcpyAsync(staged->device, from, staged->bytes, hipMemcpyDefault, stream),
-        "copy ordinary memory to the device");
+        "copy pageable memory to the device");
 }
 
 cprim_status cprim_staged_download(const cprim_staged *staged, hipStream_t stream) {
@@ -40,5 +40,5 @@ cprim_status cprim_staged_download(const cprim_staged *staged, hipStream_t strea
     }
     return cprim_from_hip(hipMemcpyAsync((void *)staged->host.data, staged->device, staged->bytes,
                                          hipMemcpyDefault, stream),
-                          "copy the result to ordinary memory");
+                          "copy the result to pageable memory");
 }

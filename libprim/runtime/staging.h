@@ -1,4 +1,4 @@
-/* Ordinary host memory, which kernels cannot touch, stands in device memory for one call. */
+/* Pageable host memory, which kernels cannot touch, stands in device memory for one call. */
 #ifndef CPRIM_RUNTIME_STAGING_H
 #define CPRIM_RUNTIME_STAGING_H
 
@@ -40,10 +40,10 @@ hipError_t cprim_staged_send_by_value(const cprim_staged *staged, hipStream_t st
 cprim_status cprim_staged_upload(cprim_staged *staged, hipStream_t stream);
 cprim_status cprim_staged_download(const cprim_staged *staged, hipStream_t stream);
 
-typedef struct cprim_parcel {
+typedef struct cprim_inline_argument {
     uint32_t words[CPRIM_BY_VALUE_BYTES / 4];
-} cprim_parcel;
-hipError_t cprim_launch_unpack(const cprim_parcel *parcel, size_t bytes, void *to,
+} cprim_inline_argument;
+hipError_t cprim_launch_unpack(const cprim_inline_argument *argument, size_t bytes, void *to,
                                hipStream_t stream);
 
 #ifdef __cplusplus

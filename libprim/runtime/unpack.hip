@@ -8,25 +8,26 @@
 namespace {
 
 // Most keys fit, and a launch with short arguments costs the host less.
-struct SmallParcel {
+struct SmallArgument {
     uint32_t words[16];
 };
 
 // Staged copies are padded to whole words.
-template <class Parcel>
-__global__ void unpack(const CPRIM_GRID_CONSTANT Parcel parcel, uint32_t *to) {
-    to[threadIdx.x] = parcel.words[threadIdx.x];
+template <class Argument>
+__global__ void unpack(const CPRIM_GRID_CONSTANT Argument argument, uint32_t *to) {
+    to[threadIdx.x] = argument.words[threadIdx.x];
 }
 
 } // namespace
 
-hipError_t cprim_launch_unpack(const cprim_parcel *parcel, size_t bytes, void *to,
+hipError_t cprim_launch_unpack(const cprim_inline_argument *argument, size_t bytes, void *to,
                                hipStream_t stream) {
     const auto words = static_cast<unsigned>((bytes + 3) / 4);
     const cprim::LaunchShape shape{1, words, stream};
-    if (SmallParcel small; bytes <= sizeof small) {
-        std::memcpy(&small, parcel, sizeof small);
-        return cprim::launch(unpack<SmallParcel>, shape, small, static_cast<uint32_t *>(to));
+    if (SmallArgument small; bytes <= sizeof small) {
+        std::memcpy(&small, argument, sizeof small);
+        return cprim::launch(unpack<SmallArgument>, shape, small, static_cast<uint32_t *>(to));
     }
-    return cprim::launch(unpack<cprim_parcel>, shape, *parcel, static_cast<uint32_t *>(to));
+    return cprim::launch(unpack<cprim_inline_argument>, shape, *argument,
+                         static_cast<uint32_t *>(to));
 }

@@ -42,7 +42,7 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
             cprim_call_positions(&call, counts ? "total" : "position", &request.result, 1, n));
     }
     call.wants_zeroed = true;
-    if (call.ordinary != NULL) {
+    if (call.pageable != NULL) {
         return cprim_run_streamed(&call, &request);
     }
     call.scratch_bytes = cprim_search_scratch_bytes(&call, &request);

@@ -1,7 +1,7 @@
 #include "search/stream.h"
 
-#include "runtime/feeder.h"
 #include "runtime/sizes.h"
+#include "runtime/uploader.h"
 #include "search/sink/sink.h"
 
 cprim_status cprim_call_streamable_input(cprim_call *call, cprim_view *input) {
@@ -9,13 +9,13 @@ cprim_status cprim_call_streamable_input(cprim_call *call, cprim_view *input) {
     /* The answer to a scratch query must hold wherever the input is. */
     if (input->count * cprim_type_size(input->type) >= CPRIM_STREAMED_INPUT_BYTES &&
         call->options.scratch_needed == NULL) {
-        cprim_place place = CPRIM_PLACE_ORDINARY;
+        cprim_place place = CPRIM_PLACE_PAGEABLE;
         CPRIM_TRY(cprim_call_locate(call, "input", input->data, &place));
-        if (place == CPRIM_PLACE_ORDINARY && input->indices != NULL) {
+        if (place == CPRIM_PLACE_PAGEABLE && input->indices != NULL) {
             CPRIM_TRY(cprim_call_locate(call, "input", input->indices, &place));
         }
-        if (place == CPRIM_PLACE_ORDINARY) {
-            call->ordinary = "input";
+        if (place == CPRIM_PLACE_PAGEABLE) {
+            call->pageable = "input";
             return CPRIM_SUCCESS;
         }
     }
@@ -37,7 +37,7 @@ static size_t piece_items(const cprim_search_request *request) {
 typedef struct stream {
     cprim_call *call;
     const cprim_search_request *request;
-    cprim_feeder feeder;
+    cprim_uploader uploader;
     bool is_greedy;
     size_t answer; /* so far */
     bool settled;
@@ -66,14 +66,14 @@ static cprim_status begin_piece(stream *self, cprim_piece *piece) {
 
     cprim_search_request part = *self->request;
     part.input = piece->items;
-    part.result = CPRIM_OUT(&self->feeder.mailbox[MAILBOX_ANSWER], 1);
+    part.result = CPRIM_OUT(&self->uploader.mailbox[MAILBOX_ANSWER], 1);
     part.positions = positions_left(self);
     part.origin = piece->origin;
-    CPRIM_TRY(cprim_feeder_await(&self->feeder));
+    CPRIM_TRY(cprim_uploader_await(&self->uploader));
     CPRIM_TRY(cprim_enqueue_search(call, &part));
     if (self->is_greedy) {
         const cprim_search_state *const state = call->scratch;
-        CPRIM_TRY_HIP(hipMemcpyAsync(&self->feeder.mailbox[MAILBOX_RESUME], &state->resume,
+        CPRIM_TRY_HIP(hipMemcpyAsync(&self->uploader.mailbox[MAILBOX_RESUME], &state->resume,
                                      sizeof state->resume, hipMemcpyDefault, call->stream),
                       "read where the last match ends");
     }
@@ -84,7 +84,7 @@ static cprim_status end_piece(stream *self, const cprim_piece *piece) {
     const cprim_call *const call = self->call;
     CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream),
                   "search a piece of the input");
-    const size_t found = self->feeder.mailbox[MAILBOX_ANSWER];
+    const size_t found = self->uploader.mailbox[MAILBOX_ANSWER];
     if (self->request->goal != CPRIM_GOAL_COUNT) {
         self->settled = found < piece->items.count;
         self->answer = self->settled ? piece->origin + found
@@ -93,19 +93,19 @@ static cprim_status end_piece(stream *self, const cprim_piece *piece) {
     }
     self->answer += found;
     if (self->is_greedy && found > 0) {
-        self->resume = piece->origin + self->feeder.mailbox[MAILBOX_RESUME];
+        self->resume = piece->origin + self->uploader.mailbox[MAILBOX_RESUME];
     }
     return CPRIM_SUCCESS;
 }
 
 static cprim_status search_pieces(stream *self) {
     cprim_piece next;
-    CPRIM_TRY(cprim_feeder_send(&self->feeder, &next));
-    for (size_t i = 0; i < self->feeder.pieces && !self->settled; i++) {
+    CPRIM_TRY(cprim_uploader_send(&self->uploader, &next));
+    for (size_t i = 0; i < self->uploader.pieces && !self->settled; i++) {
         cprim_piece piece = next;
         CPRIM_TRY(begin_piece(self, &piece));
-        if (i + 1 < self->feeder.pieces) {
-            CPRIM_TRY(cprim_feeder_send(&self->feeder, &next));
+        if (i + 1 < self->uploader.pieces) {
+            CPRIM_TRY(cprim_uploader_send(&self->uploader, &next));
         }
         CPRIM_TRY(end_piece(self, &piece));
     }
@@ -122,9 +122,9 @@ static cprim_status enqueue_streamed(cprim_call *call, void *argument) {
                    .request = request,
                    .is_greedy =
                        (call->options.flags & CPRIM_NON_OVERLAPPING) != 0 && cut.overlap > 0};
-    const cprim_status status = cprim_feeder_begin(&self.feeder, call, &request->input, &cut);
-    CPRIM_TRY(
-        cprim_feeder_end(&self.feeder, status != CPRIM_SUCCESS ? status : search_pieces(&self)));
+    const cprim_status status = cprim_uploader_begin(&self.uploader, call, &request->input, &cut);
+    CPRIM_TRY(cprim_uploader_end(&self.uploader,
+                                 status != CPRIM_SUCCESS ? status : search_pieces(&self)));
     return cprim_call_launched(
         call, cprim_launch_answer(&request->result, self.answer, NULL, 0, call->stream),
         "run the answer kernel");

@@ -18,7 +18,7 @@ enum {
     CPRIM_LARGEST_PIECE_BYTES = 16 << 20
 };
 
-/* cprim_call_input for the input, unless it is to be streamed: then that sets call->ordinary. */
+/* cprim_call_input for the input, unless it is to be streamed: then that sets call->pageable. */
 cprim_status cprim_call_streamable_input(cprim_call *call, cprim_view *input);
 /* Takes the place of cprim_call_run, for such a call. */
 cprim_status cprim_run_streamed(cprim_call *call, cprim_search_request *request);

@@ -17,7 +17,7 @@ static bool is_descending(const cprim_call *call) {
 }
 
 static cprim_status is_captured(const cprim_call *call, bool *captured) {
-    return cprim_lane_is_capturing(&(cprim_lane){.stream = call->stream}, captured);
+    return cprim_slot_is_capturing(&(cprim_stream_slot){.stream = call->stream}, captured);
 }
 
 static cprim_status enqueue_build(cprim_call *call, void *argument) {
@@ -33,7 +33,7 @@ static cprim_status enqueue_build(cprim_call *call, void *argument) {
         CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, hipEventDisableTiming), "create an event");
         index->built = event;
     }
-    CPRIM_TRY(cprim_pool_malloc(&cprim_queue_member(call->queue)->pool,
+    CPRIM_TRY(cprim_pool_malloc(&cprim_queue_device_state(call->queue)->pool,
                                 cprim_tree_bytes(&index->tree), &index->tree.slots));
     const cprim_order order = cprim_order_of(plan->sorted.type, call->options.flags);
     CPRIM_TRY(cprim_call_launched(
@@ -48,11 +48,11 @@ static cprim_status enqueue_build(cprim_call *call, void *argument) {
 static hipError_t release(cprim_index *index) {
     hipError_t error = hipSuccess;
     if (index->tree.slots != NULL) {
-        cprim_visit visit;
-        const bool visiting = cprim_visit_begin(&visit, index->device) == CPRIM_SUCCESS;
+        cprim_device_guard guard;
+        const bool is_selected = cprim_guard_begin(&guard, index->device) == CPRIM_SUCCESS;
         error = hipFree(index->tree.slots);
-        if (visiting) {
-            (void)cprim_visit_end(&visit, CPRIM_SUCCESS);
+        if (is_selected) {
+            (void)cprim_guard_end(&guard, CPRIM_SUCCESS);
         }
     }
     if (index->built != NULL) {

@@ -7,7 +7,8 @@ from .run import PEER
 
 FAMILIES = {"random": "absent|random", "text": "text-.*", "DNA": "DNA|genome",
             "near-miss": "near-miss", "roving": "roving", "binary": "binary",
-            "constant": "constant-.*", "periodic": "periodic-.*", "runs": "runs"}
+            "constant": "constant-.*", "periodic": "periodic-.*", "runs": "runs",
+            "sparse": "sparse", "Thue-Morse": "Thue-Morse"}
 HEADLINE_FAMILIES = ["text", "random", "near-miss"]
 SERIES = [("rocPRIM", lambda case: case.others.get(PEER), "#d55e00", "lp pt 5 ps 0.5 lw 2"),
           ("cprim", lambda case: case.us, "#0072b2", "lp pt 7 ps 0.5 lw 2"),

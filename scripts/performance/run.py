@@ -34,6 +34,7 @@ class Case:
 class Run:
     def __init__(self, document):
         self.version = document["version"]
+        self.commit = document.get("commit", "")
         self.platform = document["platform"]
         self.device = document["device"]
         self.runs = document["runs"]

@@ -10,7 +10,8 @@ SECTIONS = {"Search": ["search"],
             "Sorted search": ["sorted"], "Copies": ["copy"], "Shuffles": ["shuffle"],
             "Runtime": ["runtime"]}
 # The first pattern that fits a name gives its group. Any other case has a row to itself.
-GROUPS = [(r"(search|find_end|count)/(constant|periodic|text|size)-.*", r"\1/\2-*"),
+GROUPS = [(r"search/([\w-]+)-1-in-.*", r"search/\1-1-in-*"),
+          (r"(search|find_end|count)/(constant|periodic|text|size)-.*", r"\1/\2-*"),
           (r"(search|find_end|count|locate)/([^/]+)/[^/]+/\d+", r"\1/\2/*"),
           (r"streamed/\w+/(\d+)", r"streamed/*/\1"),
           (r"sorted/(random|ordered)/\w+/(\d+)", r"sorted/\1/*/\2"),
@@ -20,6 +21,10 @@ GROUPS = [(r"(search|find_end|count)/(constant|periodic|text|size)-.*", r"\1/\2-
           (r"copy/2d/.*", r"copy/2d/{256..65536}-*"),
           (r"(copy/[^/]+|shuffle/[^/]+|sorted/[^/]+)/.*", r"\1/*")]
 LIMITS = ("R", "C")
+CALLS = {"search": "search/(?!size-|random-G|predicate).*", "find_end": "find_end/.*",
+         "count": "count/(?!dense-).*", "find_all": "find_all/.*",
+         "search_rows": "rows/(?!tokens).*", "search_n": "locate/search_n.*",
+         "find_first_of": "locate/find_first_of/.*", "adjacent_find": "locate/adjacent_find/.*"}
 
 
 def group_of(name):
@@ -36,7 +41,8 @@ def spread(values):
 
 def row(group, cases):
     in_limits, speeds = [], []
-    for other in dict.fromkeys(other for case in cases for other in case.others):
+    for other in dict.fromkeys(other for case in cases for other in case.others
+                               if other != "output"):
         timed = [case for case in cases if other in case.others]
         if other in LIMITS:
             in_limits.append(f"{spread([case.us / case.others[other] for case in timed])} {other}")
@@ -47,6 +53,18 @@ def row(group, cases):
             speeds.append(f"{ratios} × {name}{mark}")
     return [code(group), spread([case.us for case in cases]),
             ", ".join(in_limits), ", ".join(speeds)]
+
+
+def worst_cases(run):
+    """Each call's slowest case in R, among those that have a full input and test equality."""
+    rows = []
+    for call, pattern in CALLS.items():
+        cases = [case for case in run.matching(pattern) if "R" in case.others]
+        if cases:
+            worst = max(cases, key=lambda case: case.us / case.others["R"])
+            rows.append([code(f"cprim_{call}"), f"{number(worst.us / worst.others['R'])} R",
+                         code(worst.name)])
+    return table(["Call", "Slowest with equality", "Case"], rows)
 
 
 def suites(run):

@@ -3,7 +3,7 @@ from itertools import product
 
 from .run import PEER
 from .verdict import (above, at_least, at_most, below, growth, margin, mean_speed, seconds,
-                      speed, throughput, times, us)
+                      speed, throughput, times, us, with_output)
 
 ITEM_BYTES = {"U8": 1, "I16": 2, "F16": 2, "I32": 4, "F32": 4, "I64": 8, "F64": 8,
               "2xI32": 8, "2xF32": 8, "2xF64": 16}
@@ -42,6 +42,15 @@ def sized(sizes):
     return names("search", [f"size-{size}" for size in sizes], ["U8", "I32"], [10, 1000])
 
 
+def by_key_size(fits):
+    """The hard families, where the key's bytes fit."""
+    families = [(["roving", "near-miss"], KEYS), (["binary"], KEYS[1:]),
+                (["runs", *CONSTANT, *PERIODIC], [*KEYS, HUGE_KEY]),
+                (["sparse", "Thue-Morse"], [47, 257, 6007, 100000, HUGE_KEY])]
+    return [name for kinds, keys in families for type_, size in ITEM_BYTES.items()
+            for name in names("search", kinds, type_, [m for m in keys if fits(m * size)])]
+
+
 def search(device):
     in_r = [
         ("Random input, keys of 1 to 100 items", short_random("search"), R, at_most(1.15)),
@@ -55,6 +64,10 @@ def search(device):
          + names("search/binary", TYPES, KEYS[1:]), R, at_most(5)),
         ("Constant and periodic, a key of 2^20",
          names("search", CONSTANT + PERIODIC, TYPES, HUGE_KEY), R, at_most(10)),
+        ("Every hard family, a key of up to 8 KiB", by_key_size(lambda size: size <= 8192),
+         R, at_most(2.5)),
+        ("The same, a key of up to 2^20 items", by_key_size(lambda size: size > 8192),
+         R, at_most(5)),
         ("Random I32 and F32 with GE and GT",
          names("search", ["random-GE", "random-GT"], ["I32", "F32"], [30, 1000]), R, at_most(2)),
         ("A match at position 1000", names("search/early", TYPES, [10, 1000]), R, at_most(0.1)),
@@ -62,10 +75,13 @@ def search(device):
          times("aligned", "× the aligned time"), at_most(1.05)),
     ]
     every = [name for _, cases, _, _ in in_r for name in cases]
-    every += names("search", DNA, "U8", 150) + names("search/runs", TYPES, [*KEYS, HUGE_KEY])
+    every += names("search", DNA, "U8", 150)
+    huge = [f"{kind}-1-in-{share}" for kind in ("random", "constant-inside")
+            for share in (1, 2, 16, 128)]
     grid_speed = next((at_least(wanted) for card, wanted in GRID_SPEED_BY_CARD.items()
                        if card in device), None)
     return in_r + [
+        ("A key of up to the whole input", names("search", huge, ["U8", "I32"]), R, at_most(10)),
         ("Every family, type and key", list(dict.fromkeys(every)), speed(PEER), above(1)),
         ("On rocPRIM's own grid, on average",
          [names("search", ["random", "near-miss"], TYPES, KEYS)], mean_speed(PEER), grid_speed),
@@ -79,11 +95,25 @@ def search(device):
 def other_searches():
     calls = ["find_end", "count"]
     sets = [f"{type_}/{16 // size}" for type_, size in ITEM_BYTES.items()]
+    zeros = names("count", ["zeros", "zeros-apart", "zero-runs", "zero-runs-apart"],
+                  ["U8", "I16", "I32", "F64"])
+    dense = names("count", ["dense-NE/U8", "dense-GE/F32", "dense-predicate/F32"],
+                  [4, 32, 33, 100, 1000])
     return [
         ("find_end and count: random, keys of 1 to 100", short_random(calls), R, at_most(1.15)),
         ("The same, keys of 1000 bytes or more", long_random(calls), R, at_most(0.2)),
         ("The same, text", real_text(calls), R, at_most(1.3)),
         ("The same, near-miss", names(calls, "near-miss", TYPES, KEYS), R, at_most(2)),
+        ("Count where most starts match, keys of 2 to 1000", names(zeros, [2, 16, 64, 257, 1000]),
+         R, at_most(4)),
+        ("The same, a key of 100,000", names(zeros, 100000), R, at_most(4)),
+        ("Count of `return ` in text", ["count/text/return"], R, at_most(1.4)),
+        ("Count of indentation", names("count/text", ["8-spaces", "indented-return"]),
+         R, at_most(2)),
+        ("Dense NE, GE and predicates", dense, times("plain", "× a plain kernel's time"),
+         at_most(1.5)),
+        ("find_all in text, beyond two reads of its output",
+         names("find_all/text", ["rare-word", "newline", "space"]), with_output(), at_most(1.6)),
         ("find_all of a rare word", ["find_all/text/rare-word"], R, at_most(1.4)),
         ("find_all of every newline", ["find_all/text/newline"], R, at_most(3)),
         ("`aa` in `aaa…`, without overlap", names(["count", "find_all"], "non-overlapping/2"),
@@ -92,11 +122,16 @@ def other_searches():
                            [10, 1000, HUGE_KEY]), R, at_most(1.3)),
         ("adjacent_find of equal items", names("locate/adjacent_find", TYPES, 2), R, at_most(1.3)),
         ("find_first_of, a set of 16 bytes", names("locate/find_first_of", sets), R, at_most(1.3)),
+        ("find_first_of, a set of 100,000", ["locate/find_first_of/I32/100000"], R, at_most(12)),
+        ("Rows of 256 bytes and more, a key for each",
+         names("rows/random-key-each", [256, 300, 5000, 70001])
+         + names("rows", ["short-key-each", "one-huge-key-each"]), R, at_most(3)),
+        ("Rows of 32 bytes, a key for each", ["rows/random-key-each/32"], R, at_most(6)),
         ("Short rows, or one that holds half the bytes", names("rows", ["short", "one-huge"]),
          R, at_most(2.5)),
         ("256 rows of tokens, a key for each", ["rows/tokens"], us(), at_most(40)),
         ("A user's predicate", names("search/predicate/I32", KEYS), speed(PEER), above(1)),
-        ("Input in ordinary host memory",
+        ("Input in pageable host memory",
          names("streamed", ["search", "find_end", "count", "find_all"], [2**24, 2**27, 2**30]),
          times("pageable copy", "× its upload's time"), below(1)),
     ]

@@ -57,6 +57,11 @@ def times(other, unit):
                    unit)
 
 
+def with_output():
+    return Measure(lambda case: (case.us - 2 * case.others.get("output", 0)) / case.others["R"],
+                   "R")
+
+
 def margin(other):
     return Measure(lambda case: round(case.us - case.others[other], 2) if other in case.others
                    else None, "µs")

@@ -14,7 +14,7 @@ struct arena_case {
 static void *allocate(arena_kind kind, size_t bytes) {
     void *memory = NULL;
     const int device = test_device();
-    if (kind == ARENA_ORDINARY) {
+    if (kind == ARENA_PAGEABLE) {
         return test_malloc(bytes);
     }
     ASSERT_HIP(hipSetDevice(kind == ARENA_OTHER_DEVICE ? other_device() : device));
@@ -90,7 +90,7 @@ void arena_finish(arena *memory) {
     if (memcmp(contents, memory->all.model, buffer.bytes) != 0) {
         report_difference(memory, contents);
     }
-    if (memory->kind == ARENA_ORDINARY) {
+    if (memory->kind == ARENA_PAGEABLE) {
         free(buffer.data);
     } else {
         ASSERT_HIP(memory->kind == ARENA_PINNED ? hipHostFree(buffer.data) : hipFree(buffer.data));

@@ -10,7 +10,7 @@
 typedef enum arena_kind {
     ARENA_DEVICE,
     ARENA_PINNED,
-    ARENA_ORDINARY,
+    ARENA_PAGEABLE,
     ARENA_MANAGED,
     ARENA_OTHER_DEVICE, /* this one, if there is no other */
     ARENA_KINDS

@@ -154,7 +154,7 @@ Test(batch, more_buffers_than_a_slice) {
     free(bytes);
 }
 
-Test(batch, pinned_buffers_and_ordinary_arrays) {
+Test(batch, pinned_buffers_and_pageable_arrays) {
     const size_t counts[] = {100, 500}; /* arrays that go by value, and that do not */
     const uint64_t seed = test_seeds().at[0];
     for (unsigned i = 0; i < 8; i++) {
@@ -243,10 +243,10 @@ Test(batch, scratch_is_a_few_kib_and_8_bytes_a_buffer) {
 Test(batch, bad_arguments_are_refused_and_write_nothing) {
     cprim_queue *const queue = test_queue();
     arena memory = arena_new(ARENA_DEVICE, 1000, 0);
-    char ordinary[8] = "";
+    char pageable[8] = "";
     void *const to[] = {arena_take(&memory, 8, 0).data, arena_take(&memory, 8, 0).data};
     const void *const with_null[] = {arena_take(&memory, 8, 0).data, NULL};
-    const void *const on_host[] = {ordinary, ordinary};
+    const void *const on_host[] = {pageable, pageable};
     const cprim_view bytes = CPRIM_VIEW(((int[]){8, 8}), 2);
     const cprim_status null = CPRIM_ERROR_NULL_POINTER;
 
@@ -256,8 +256,8 @@ Test(batch, bad_arguments_are_refused_and_write_nothing) {
                    "bytes");
     ASSERT_REFUSED(cprim_memcpy_batch(queue, to, with_null, bytes, NULL), null, "from[1] is NULL");
     ASSERT_REFUSED(cprim_memcpy_batch(queue, to, on_host, bytes, NULL), CPRIM_ERROR_INVALID_VALUE,
-                   "ordinary host memory");
-    ASSERT_REFUSED(cprim_memset_batch(queue, to, 0, CPRIM_VIEW(ordinary, 2), NULL),
+                   "pageable host memory");
+    ASSERT_REFUSED(cprim_memset_batch(queue, to, 0, CPRIM_VIEW(pageable, 2), NULL),
                    CPRIM_ERROR_INVALID_VALUE, "bytes.type is U8");
     ASSERT_OK(cprim_memcpy_batch(queue, NULL, NULL, CPRIM_VIEW((int *)NULL, 0), NULL));
     arena_finish(&memory);

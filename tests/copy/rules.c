@@ -49,7 +49,7 @@ Test(copy_rules, only_copies_take_another_devices_memory) {
     arena_finish(&memory);
 }
 
-/* A replay reads device and pinned memory afresh, and keeps small ordinary inputs as they were. */
+/* A replay reads device and pinned memory afresh, and keeps small pageable inputs as they were. */
 Test(copy_rules, a_graph_replays_every_call) {
     enum { BYTES = 3000 };
     cprim_queue *const queue = test_queue();
@@ -69,9 +69,9 @@ Test(copy_rules, a_graph_replays_every_call) {
         ASSERT_OK(cprim_memcpy(queue, parts[4].data, small, 3, NULL));
         ASSERT_OK(cprim_memcpy_2d(queue, parts[5].data, 1, small, 2, 1, 2, NULL));
         ASSERT_OK(cprim_memset(queue, parts[6].data, 9, BYTES, NULL));
-        ASSERT_REFUSED(cprim_memset(queue, small, 0, 3, NULL), CPRIM_ERROR_UNSUPPORTED, "ordinary");
+        ASSERT_REFUSED(cprim_memset(queue, small, 0, 3, NULL), CPRIM_ERROR_UNSUPPORTED, "pageable");
         ASSERT_REFUSED(cprim_memmove(queue, small + 1, small, 2, NULL), CPRIM_ERROR_UNSUPPORTED,
-                       "ordinary");
+                       "pageable");
         hipGraphExec_t graph = test_capture_end(test_stream());
         memset(small, 'x', 3);
         test_replay(graph, test_stream());
@@ -159,7 +159,7 @@ Test(copy_rules, more_than_4_gib) {
                                  NULL));
     check_samples("memcpy batch", to, bytes, "abcdefg", 0);
 
-    /* Two rows 2^32 apart, to the device and to ordinary memory. */
+    /* Two rows 2^32 apart, to the device and to pageable memory. */
     char rows[9] = "";
     ASSERT_OK(cprim_memcpy_2d(queue, to, (size_t)1 << 32, from + 1, (size_t)1 << 32, 4, 2, NULL));
     ASSERT_OK(cprim_memcpy_2d(queue, rows, 4, to, (size_t)1 << 32, 4, 2, NULL));

@@ -72,6 +72,11 @@ class PerformancePage(unittest.TestCase):
         for device, target in ("H100", "≥ 8 ×"), ("H200", "≥ 11 ×"), ("MI300X", "none"):
             self.assertIn(target, self.row("On rocPRIM's own grid", [], device=device)[0])
 
+    def test_find_all_is_allowed_two_reads_of_its_output(self):
+        results = [case(f"find_all/text/{key}", 250, R=100, output=50)
+                   for key in ("rare-word", "newline", "space")]
+        self.assertEqual(self.row("find_all in text", results)[1::2], ["1.50 R", "met"])
+
     def test_a_bad_run_changes_nothing(self):
         before = self.page.read_bytes()
         bad_runs = [([], {"wrong": 1}, "wrong"), ([], {"platform": "host"}, "host"),
@@ -97,6 +102,7 @@ class PerformancePage(unittest.TestCase):
         self.assertEqual(prose_of(pages[0]), prose_of(before))
         self.assertIn("| `search/random/*` | 3.00 | 1.50 R | 10.0 × rocPRIM |", pages[0])
         self.assertIn("| `new/suite` | 7.00 |", pages[0])
+        self.assertIn("| `cprim_search` | 1.50 R | `search/random/U8/10` |", pages[0])
         for plot in "headline", "key-length", "input-size":
             svg = ElementTree.parse(self.folder / f"plots/{plot}.svg")
             words = "".join(svg.getroot().itertext())

@@ -90,7 +90,7 @@ Test(every_call, an_index_is_built_between_after_and_done) {
     ASSERT_OK(cprim_queue_destroy(queue));
 }
 
-Test(every_call, is_complete_on_return_if_synchronous_or_given_ordinary_memory) {
+Test(every_call, is_complete_on_return_if_synchronous_or_given_pageable_memory) {
     operands *const data = pinned_operands();
     FOR_EACH_PRIMITIVE(each) {
         const operands wanted = primitive_result(each, data, ITEMS);
@@ -103,10 +103,10 @@ Test(every_call, is_complete_on_return_if_synchronous_or_given_ordinary_memory) 
         ASSERT_OK(cprim_event_wait(done, 0));
         ASSERT_OK(cprim_event_destroy(done));
         if (!each->needs_device_memory) {
-            operands ordinary;
-            operands_reset(&ordinary);
-            ASSERT_OK(each->call(test_queue(), &ordinary, ITEMS, NULL));
-            ASSERT_SAME(&ordinary, &wanted);
+            operands pageable;
+            operands_reset(&pageable);
+            ASSERT_OK(each->call(test_queue(), &pageable, ITEMS, NULL));
+            ASSERT_SAME(&pageable, &wanted);
         }
     }
 }

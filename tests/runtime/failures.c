@@ -128,11 +128,11 @@ static void call_on_a_new_context(const void *argument) {
     const primitive_case *const self = argument;
     cprim_context *context = NULL;
     cprim_queue *queue = NULL;
-    operands ordinary;
+    operands pageable;
     UNTIL_OK(cprim_context_create(&home_device, 1, &context))
     UNTIL_OK(cprim_queue_create(context, home_device, 0, &queue))
     for (int i = 0; i < (self->primitive->needs_device_memory ? 1 : 2); i++) {
-        operands *const data = i == 0 ? pinned_operands : &ordinary;
+        operands *const data = i == 0 ? pinned_operands : &pageable;
         bool again = true;
         while (again) {
             operands_reset(data);

@@ -126,10 +126,10 @@ static void is_ordered_with_the_null_stream(const trial *self) {
     ASSERT_EQUAL(*self->hay.found, self->hay.place);
 }
 
-enum { FINISH, EVENT, TIMED_EVENT, ORDINARY_OUTPUT, ORDINARY_INPUT, SYNCHRONOUS, WAYS_TO_WAIT };
+enum { FINISH, EVENT, TIMED_EVENT, PAGEABLE_OUTPUT, PAGEABLE_INPUT, SYNCHRONOUS, WAYS_TO_WAIT };
 
 static void wait_in_one_way(const trial *self, int way) {
-    static char ordinary[1 << 20];
+    static char pageable[1 << 20];
     size_t at = 0;
     cprim_options options = CPRIM_OPTIONS_INIT;
     options.flags = CPRIM_SYNCHRONOUS;
@@ -143,7 +143,7 @@ static void wait_in_one_way(const trial *self, int way) {
         ASSERT_OK(haystack_search(&self->hay, self->queue, &options));
     } else {
         ASSERT_OK(cprim_search(self->queue,
-                               way == ORDINARY_INPUT ? CPRIM_VIEW(ordinary, sizeof ordinary)
+                               way == PAGEABLE_INPUT ? CPRIM_VIEW(pageable, sizeof pageable)
                                                      : CPRIM_VIEW(self->hay.text, HAYSTACK_BYTES),
                                CPRIM_VIEW("", 1), CPRIM_OUT(&at, 1), NULL));
     }

@@ -15,10 +15,10 @@ Test(graphs, what_cannot_be_captured_is_refused_and_spoils_nothing) {
 
     test_capture_begin(test_stream());
     ASSERT_REFUSED(cprim_search(queue, text, CPRIM_VIEW("a", 1), CPRIM_OUT(&at, 1), NULL),
-                   unsupported, "position is in ordinary host memory");
+                   unsupported, "position is in pageable host memory");
     ASSERT_REFUSED(cprim_search(queue, text, CPRIM_VIEW(long_key, sizeof long_key),
                                 CPRIM_OUT(hay.found, 1), NULL),
-                   unsupported, "key is in ordinary host memory");
+                   unsupported, "key is in pageable host memory");
     const size_t size = sizeof(cprim_options);
     ASSERT_REFUSED(
         haystack_search(&hay, queue, &(cprim_options){.size = size, .flags = CPRIM_SYNCHRONOUS}),

@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
-typedef enum place { DEVICE, MANAGED, PINNED, ORDINARY, PLACES } place;
+typedef enum place { DEVICE, MANAGED, PINNED, PAGEABLE, PLACES } place;
 enum { ROOM = 40000, BY_VALUE_BYTES = 1024 };
 
 static void *memory_in(place where) {
     void *managed = NULL;
     switch (where) {
-    case ORDINARY:
+    case PAGEABLE:
         return test_malloc(ROOM);
     case MANAGED:
         test_device();
@@ -60,12 +60,12 @@ Test(staging, every_operand_in_every_kind_of_memory) {
         ASSERT_EQUAL(got[1], at);
         ASSERT_EQUAL(got[2], UNWRITTEN);
     }
-    free(inputs[ORDINARY]);
-    free(keys[ORDINARY]);
-    free(outputs[ORDINARY]);
+    free(inputs[PAGEABLE]);
+    free(keys[PAGEABLE]);
+    free(outputs[PAGEABLE]);
 }
 
-Test(staging, an_ordinary_input_is_copied_before_the_call_returns) {
+Test(staging, a_pageable_input_is_copied_before_the_call_returns) {
     const haystack hay = haystack_new(test_queue(), 100);
     for (size_t m = BY_VALUE_BYTES; m <= BY_VALUE_BYTES + 1; m++) {
         char key[BY_VALUE_BYTES + 1];
@@ -106,7 +106,7 @@ Test(staging, the_largest_inputs_by_value_fit_the_scratch_asked_for_at_any_align
     }
 }
 
-Test(staging, an_ordinary_output_or_synchronous_waits_for_earlier_work) {
+Test(staging, a_pageable_output_or_synchronous_waits_for_earlier_work) {
     const haystack hay = haystack_new(test_queue(), 100);
     size_t at = 0;
     gate_open_soon(gate_close_writing(test_stream(), hay.text + 7, '!'));

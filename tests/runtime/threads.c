@@ -27,8 +27,8 @@ static void search_once(const worker *self, cprim_queue *queue, size_t round) {
     memcpy(text + place, key, sizeof key);
     ASSERT_OK(cprim_memcpy(queue, self->text, text, sizeof text, NULL));
 
-    uint64_t ordinary = 0;
-    uint64_t *const found = round % 3 == 0 ? &ordinary : self->found;
+    uint64_t pageable = 0;
+    uint64_t *const found = round % 3 == 0 ? &pageable : self->found;
     cprim_event *done = NULL;
     cprim_options options = CPRIM_OPTIONS_INIT;
     options.flags = round % 7 == 0 ? CPRIM_SYNCHRONOUS : 0;
@@ -103,7 +103,7 @@ Test(threads, eight_share_a_queue) {
     run_workers(wrapped_queue(NULL));
 }
 
-static void *count_in_ordinary_memory(void *queue) {
+static void *count_in_pageable_memory(void *queue) {
     enum { BYTES = 9 << 20, EVERY = 1 << 20 };
     char *const text = memset(test_malloc(BYTES), '.', BYTES);
     for (size_t at = EVERY - 3; at + 6 < BYTES; at += EVERY) {
@@ -120,8 +120,8 @@ static void *count_in_ordinary_memory(void *queue) {
 /* An input this large is streamed, by threads of the library's own. */
 Test(threads, two_stream_their_inputs_at_once) {
     pthread_t other;
-    ASSERT_EQUAL(pthread_create(&other, NULL, count_in_ordinary_memory, test_queue()), 0);
-    count_in_ordinary_memory(test_queue());
+    ASSERT_EQUAL(pthread_create(&other, NULL, count_in_pageable_memory, test_queue()), 0);
+    count_in_pageable_memory(test_queue());
     pthread_join(other, NULL);
 }
 

@@ -125,7 +125,7 @@ Test(cases, indices_are_clamped) {
     const int64_t indices[] = {1, -5, 99, INT64_MIN, 3};
     test_buffer data = test_buffer_from(items, sizeof items, 0);
     test_buffer picks = test_buffer_from(indices, sizeof indices, 0);
-    /* Each of the two arrays on the device and in ordinary memory. */
+    /* Each of the two arrays on the device and in pageable memory. */
     for (unsigned places = 0; places < 4; places++) {
         cprim_view input = CPRIM_VIEW_AS(CPRIM_I32, places & 1 ? data.data : items, 5);
         input.indices = places & 2 ? picks.data : indices;
@@ -304,4 +304,35 @@ Test(cases, a_graph_follows_its_input_and_key) {
     test_buffer_free(&copy);
     test_buffer_free(&device_key);
     test_buffer_free(&position);
+}
+
+/* The larger input is streamed. */
+Test(cases, find_all_does_without_either_output) {
+    enum { LARGE = 9 << 20 };
+    char *const text = calloc(LARGE, 1);
+    const cprim_view key = CPRIM_VIEW("::", 2);
+    cprim_options options = CPRIM_OPTIONS_INIT;
+    for (size_t i = 0; i < 4; i++) {
+        const size_t n = i / 2 == 0 ? 100 : LARGE;
+        const cprim_view input = CPRIM_VIEW(text, n);
+        const bool is_apart = i % 2 != 0;
+        uint32_t found[] = {7, 7, 7, 7};
+        uint32_t total = 0;
+        memset(text, 0, LARGE);
+        memset(text + 1, ':', 3);
+        memset(text + n - 2, ':', 2);
+        options.flags = is_apart ? CPRIM_NON_OVERLAPPING : 0;
+        cprim_queue *const queue = test_queue();
+        ASSERT_OK(cprim_find_all(queue, input, key, CPRIM_OUT(found, 4), CPRIM_NO_OUT, &options));
+        ASSERT_OK(cprim_find_all(queue, input, key, CPRIM_NO_OUT, CPRIM_OUT(&total, 1), &options));
+        ASSERT_OK(cprim_find_all(queue, input, key, CPRIM_NO_OUT, CPRIM_NO_OUT, &options));
+        ASSERT_EQUAL(total, is_apart ? 2 : 3);
+        ASSERT_EQUAL(found[0], 1);
+        ASSERT_EQUAL(found[total - 1], n - 2);
+        ASSERT_EQUAL(found[total], 7);
+    }
+    ASSERT_REFUSED(cprim_count(test_queue(), key, key, CPRIM_NO_OUT, NULL),
+                   CPRIM_ERROR_INVALID_ENUM, "total");
+    ASSERT_OK(cprim_queue_finish(test_queue()));
+    free(text);
 }

@@ -157,7 +157,7 @@ Test(predicates, refusals) {
     REFUSED(view, odd, "multiples of 4");
     test_buffer_free(&on_device);
     options.predicate_data = items;
-    REFUSED(view, view, "ordinary host memory");
+    REFUSED(view, view, "pageable host memory");
     options.compare = CPRIM_GE;
     REFUSED(view, view, "also compare");
 

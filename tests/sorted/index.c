@@ -103,19 +103,19 @@ Test(index, another_queue_waits_for_the_build_and_destroying_waits_for_the_searc
     palette_free(&colors);
 }
 
-Test(index, outlives_its_context_and_serves_a_graph_and_ordinary_memory) {
+Test(index, outlives_its_context_and_serves_a_graph_and_pageable_memory) {
     palette colors = palette_new(CPRIM_F64, 5000, 4);
     problem task = problem_new(&colors, (recipe){.n = 11001, .values = few_values() + 1});
     const size_t count = task.recipe.values;
-    const cprim_view ordinary = CPRIM_VIEW_AS(CPRIM_F64, task.sorted_items, task.recipe.n);
+    const cprim_view pageable = CPRIM_VIEW_AS(CPRIM_F64, task.sorted_items, task.recipe.n);
     cprim_context *context = NULL;
     cprim_queue *queue = NULL;
     cprim_index *of_device = NULL;
-    cprim_index *of_ordinary = NULL;
+    cprim_index *of_pageable = NULL;
     ASSERT_OK(cprim_context_create(NULL, 0, &context));
     ASSERT_OK(cprim_queue_create(context, test_device(), 0, &queue));
     ASSERT_OK(cprim_index_create(queue, task.sorted.view, &of_device, NULL));
-    ASSERT_OK(cprim_index_create(queue, ordinary, &of_ordinary, NULL));
+    ASSERT_OK(cprim_index_create(queue, pageable, &of_pageable, NULL));
     ASSERT_OK(cprim_queue_destroy(queue));
     ASSERT_OK(cprim_context_destroy(context));
 
@@ -129,12 +129,12 @@ Test(index, outlives_its_context_and_serves_a_graph_and_ordinary_memory) {
     problem_check_lower(&task, &positions);
     ASSERT_HIP(hipGraphExecDestroy(graph));
 
-    task.options.index = of_ordinary;
-    task.sorted.view = ordinary;
+    task.options.index = of_pageable;
+    task.sorted.view = pageable;
     problem_check(&task, &count, 1);
 
     ASSERT_OK(cprim_index_destroy(of_device));
-    ASSERT_OK(cprim_index_destroy(of_ordinary));
+    ASSERT_OK(cprim_index_destroy(of_pageable));
     test_buffer_free(&positions);
     problem_free(&task);
     palette_free(&colors);

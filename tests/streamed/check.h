@@ -1,4 +1,4 @@
-/* All four searches of one input in ordinary memory, against a list of its matches. */
+/* All four searches of one input in pageable memory, against a list of its matches. */
 #ifndef CPRIM_TESTS_STREAMED_CHECK_H
 #define CPRIM_TESTS_STREAMED_CHECK_H
 

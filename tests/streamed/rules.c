@@ -54,7 +54,7 @@ Test(rules, a_capture_is_refused_and_stays_valid) {
     test_capture_begin(test_stream());
     ASSERT_REFUSED(cprim_search(test_queue(), CPRIM_VIEW(input, N), CPRIM_VIEW(key, 2),
                                 CPRIM_OUT_AS(CPRIM_U64, at.data, 1), NULL),
-                   CPRIM_ERROR_UNSUPPORTED, "input is in ordinary host memory");
+                   CPRIM_ERROR_UNSUPPORTED, "input is in pageable host memory");
     ASSERT_HIP(hipGraphExecDestroy(test_capture_end(test_stream())));
     test_buffer_free(&at);
 }

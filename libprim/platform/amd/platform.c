@@ -10,9 +10,9 @@ const char *cprim_platform(void) {
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
     hipPointerAttribute_t attributes;
     const hipError_t error = hipPointerGetAttributes(&attributes, pointer);
-    *location = (cprim_location){CPRIM_PLACE_ORDINARY, 0};
+    *location = (cprim_location){CPRIM_PLACE_PAGEABLE, 0};
     if (error == hipErrorInvalidValue) {
-        /* Before HIP 6 this is the answer for ordinary memory. */
+        /* Before HIP 6 this is the answer for pageable memory. */
         (void)hipGetLastError();
         return hipSuccess;
     }

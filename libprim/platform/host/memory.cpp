@@ -30,7 +30,7 @@ cprim_location locate(const void *pointer) {
             return found->second.location;
         }
     }
-    return {CPRIM_PLACE_ORDINARY, 0};
+    return {CPRIM_PLACE_PAGEABLE, 0};
 }
 
 hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
@@ -77,7 +77,7 @@ hipError_t release(void *pointer, bool pinned) {
     });
 }
 
-// Ordinary memory is touched as late as the stream gets to it, which is the worst that HIP allows.
+// Pageable memory is touched as late as the stream gets to it, which is the worst that HIP allows.
 hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                        size_t row_bytes, size_t rows, hipStream_t stream) {
     if (row_bytes > to_pitch || row_bytes > from_pitch) {
@@ -154,7 +154,7 @@ hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) 
         if (bytes == 0) {
             return hipSuccess;
         }
-        if (locate(to).place == CPRIM_PLACE_ORDINARY) {
+        if (locate(to).place == CPRIM_PLACE_PAGEABLE) {
             return hipErrorInvalidValue;
         }
         return submit(stream, [=](int /*device*/) { std::memset(to, byte, bytes); });

@@ -9,7 +9,7 @@ const char *cprim_platform(void) {
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
     struct cudaPointerAttributes attributes;
     const cudaError_t error = cudaPointerGetAttributes(&attributes, pointer);
-    *location = (cprim_location){CPRIM_PLACE_ORDINARY, 0};
+    *location = (cprim_location){CPRIM_PLACE_PAGEABLE, 0};
     if (error != cudaSuccess) {
         return error;
     }

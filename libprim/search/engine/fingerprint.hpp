@@ -86,7 +86,7 @@ public:
             }
             if constexpr (Step == 4) {
                 may = is_hit;
-            } else if (__builtin_expect(wave_any(is_hit), 0)) {
+            } else if (wave_any(is_hit)) {
                 const KeyEnds ends = key_.storage.ends[shift];
                 CPRIM_UNROLL
                 for (unsigned i = 0; i < lane_words; ++i) {
@@ -178,7 +178,7 @@ CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Rang
     for (; search.goes_on(tile, starts.end); tile += tile_bytes()) {
         words.advance();
         words.roll(hash);
-        if (__builtin_expect(words.may_match(hash, key_hashes.word), 0)) {
+        if (words.may_match(hash, key_hashes.word)) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
             uint32_t mask =
                 search.clip(mine, words.candidates(hash, key.storage.hashes.word), starts);

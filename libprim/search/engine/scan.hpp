@@ -174,24 +174,23 @@ private:
                 words[i] = input.canonical(next[i]);
             }
             const uint64_t polled = next_polled;
-            bool is_notable = search_.sink.is_beaten_by(polled);
+            const bool is_beaten = search_.sink.is_beaten_by(polled);
             if (tile + depth < count) {
                 load_from(tile + depth);
             }
-            bool passes[depth];
+            uint32_t passes = 0;
             CPRIM_UNROLL
             for (uint32_t i = 0; i < depth; ++i) {
-                passes[i] = may_pass(words[i]);
-                is_notable |= passes[i];
+                passes |= may_pass(words[i]) ? 1U << i : 0;
             }
-            if (!wave_any(is_notable)) {
+            if (!wave_any(passes != 0 || is_beaten)) {
                 continue;
             }
             search_.sink.heed(polled);
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < depth; ++i) {
-                if (tile + i == count || !enqueue(passes[i], tile + i, queued)) {
-                    return tile + i;
+            CPRIM_NO_UNROLL
+            for (uint32_t i = tile; i < tile + depth; ++i, passes /= 2) {
+                if (i == count || !enqueue(passes % 2 != 0, i, queued)) {
+                    return i;
                 }
             }
             if (queued >= batch_ || !search_.sink.wants_more()) {

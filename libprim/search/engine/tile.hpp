@@ -88,10 +88,9 @@ public:
 
     CPRIM_DEVICE void advance() {
         const uint64_t mine = next_ + lane_number() * lane_bytes;
-        held_ =
-            __builtin_expect(input_.has_packed(next_, tile_bytes() - lane_bytes + 4 * loaded), 1)
-                ? input_.load_vectors<loaded>(mine)
-                : input_.gather<loaded>(mine);
+        held_ = input_.has_packed(next_, tile_bytes() - lane_bytes + 4 * loaded)
+                    ? input_.load_vectors<loaded>(mine)
+                    : input_.gather<loaded>(mine);
         next_ += tile_bytes();
     }
 

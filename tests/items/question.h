@@ -1,6 +1,6 @@
 /* One call of search_n, find_first_of or adjacent_find. */
-#ifndef CPRIM_TESTS_LOCATE_QUESTION_H
-#define CPRIM_TESTS_LOCATE_QUESTION_H
+#ifndef CPRIM_TESTS_ITEMS_QUESTION_H
+#define CPRIM_TESTS_ITEMS_QUESTION_H
 
 #include "search/harness.h"
 

@@ -5,17 +5,17 @@
 
 typedef enum locate_call { SEARCH_N, FIND_FIRST_OF, ADJACENT_FIND } locate_call;
 
-typedef struct locate_case {
+typedef struct items_case {
     locate_call call;
     search_case items; /* for search_n, the key is the run */
     size_t item_bytes;
     size_t *position;
-} locate_case;
+} items_case;
 
 enum { LONGEST_RUN = 1 << 20, EARLY = 1000 };
 
 static void run_call(void *argument) {
-    const locate_case *const what = argument;
+    const items_case *const what = argument;
     const search_case *const items = &what->items;
     const cprim_view input = CPRIM_VIEW_AS(items->type, items->input, items->n);
     const cprim_view key =
@@ -30,7 +30,7 @@ static void run_call(void *argument) {
                  : cprim_adjacent_find(bench.queue, input, position, &options));
 }
 
-static void measure(locate_case *what, size_t expected) {
+static void measure(items_case *what, size_t expected) {
     const double read_us = bench_read_time(what->items.input, bench.bytes);
     bench_hip(hipMemsetAsync(what->position, 0xff, sizeof *what->position, bench.stream));
     const bench_figure figures[] = {{"cprim", bench_time(run_call, what), false},
@@ -42,7 +42,7 @@ static void measure(locate_case *what, size_t expected) {
 }
 
 /* Random input with one match, at `place`. */
-static void measure_random(locate_case *what, size_t place) {
+static void measure_random(items_case *what, size_t place) {
     const search_case *const items = &what->items;
     const size_t size = what->item_bytes;
     char *const match = (char *)items->input + place * size;
@@ -60,7 +60,7 @@ static void measure_random(locate_case *what, size_t place) {
     measure(what, place);
 }
 
-static void run_search_n(locate_case what, const char *type) {
+static void run_search_n(items_case what, const char *type) {
     const size_t runs[] = {10, 1000, LONGEST_RUN};
     what.call = SEARCH_N;
     for (size_t i = 0; i < COUNT_OF(runs) && runs[i] + EARLY <= what.items.n; i++) {
@@ -80,7 +80,7 @@ static void run_search_n(locate_case what, const char *type) {
 }
 
 /* A set of 16 bytes, of 16 items, and of many. */
-static void run_find_first_of(locate_case what, const char *type) {
+static void run_find_first_of(items_case what, const char *type) {
     const size_t sets[] = {16 / what.item_bytes, 16, 1000, 100000};
     what.call = FIND_FIRST_OF;
     for (size_t i = sets[0] == sets[1] ? 1 : 0; i < COUNT_OF(sets); i++) {
@@ -91,7 +91,7 @@ static void run_find_first_of(locate_case what, const char *type) {
     }
 }
 
-static void run_adjacent_find(locate_case what, const char *type) {
+static void run_adjacent_find(items_case what, const char *type) {
     what.call = ADJACENT_FIND;
     what.items.m = 2;
     if (bench_begin_case("locate/adjacent_find/%s/2", type)) {
@@ -109,10 +109,10 @@ static void run_adjacent_find(locate_case what, const char *type) {
     }
 }
 
-void bench_locate(void) {
-    locate_case what = {.items = {.input = bench_device_alloc(bench.bytes),
-                                  .key = bench_device_alloc((size_t)LONGEST_RUN * WIDEST_ITEM)},
-                        .position = bench_device_alloc(sizeof(size_t))};
+void bench_items(void) {
+    items_case what = {.items = {.input = bench_device_alloc(bench.bytes),
+                                 .key = bench_device_alloc((size_t)LONGEST_RUN * WIDEST_ITEM)},
+                       .position = bench_device_alloc(sizeof(size_t))};
     for (size_t i = 0; i < COUNT_OF(bench_types); i++) {
         const cprim_type type = what.items.type = bench_types[i].type;
         const char *const name = bench_types[i].name;
