@@ -67,7 +67,9 @@ CPRIM_DEVICE Words<N> shifted(Words<Loaded> around, uint32_t skew) {
     for (unsigned gap = 2; 4 * gap >= Alignment && gap > 0; --gap) {
         CPRIM_UNROLL
         for (unsigned i = 0; i + gap < Loaded; ++i) {
-            around.word[i] = (skew & 4 * gap) != 0 ? around.word[i + gap] : around.word[i];
+            const uint32_t own = around.word[i];
+            const uint32_t later = around.word[i + gap];
+            around.word[i] = (skew & 4 * gap) != 0 ? later : own;
         }
     }
     Words<N> words;
@@ -227,7 +229,7 @@ private:
         }
     }
 
-    // In each sum, a large enough magnitude carries into the sign's place.
+    // A magnitude other than 0 carries into the sign's place.
     template <unsigned N>
     CPRIM_DEVICE void make_floats_canonical(Words<N> &words) const {
         const uint64_t signs = how_.each.sign;
@@ -235,7 +237,7 @@ private:
         for (unsigned i = 0; i < N; i += 2) {
             const uint64_t magnitudes = words.pair(i) & ~signs;
             const uint64_t bits = words.pair(i) & (~signs | (magnitudes + ~signs));
-            const uint64_t nans = IsKey ? (magnitudes + (~signs - how_.each.infinity)) & signs : 0;
+            const uint64_t nans = IsKey ? nan_signs(bits, how_.each) : 0;
             words.set_pair(i, (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans);
         }
     }
@@ -290,8 +292,9 @@ CPRIM_DEVICE uint32_t leading_zero_bytes(const Words<N> &words) {
     uint32_t first = 0;
     CPRIM_UNROLL
     for (unsigned i = N; i-- > 0;) {
-        first = words.word[i] != 0 ? 4 * i : first;
-        any = words.word[i] != 0 ? words.word[i] : any;
+        const uint32_t word = words.word[i];
+        first = word != 0 ? 4 * i : first;
+        any = word != 0 ? word : any;
     }
     return first + lowest_bit(any) / 8;
 }

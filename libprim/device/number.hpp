@@ -29,6 +29,11 @@ CPRIM_DEVICE bool is_nan(Word bits, const cprim_number_format &format) {
     return format.infinity != 0 && magnitude_of(bits, format) > static_cast<Word>(format.infinity);
 }
 
+// For each NaN among the floats in `bits`, its sign's place. `each` is their format, repeated.
+CPRIM_DEVICE uint64_t nan_signs(uint64_t bits, const cprim_number_format &each) {
+    return ((bits & ~each.sign) + (~each.sign - each.infinity)) & each.sign;
+}
+
 // An ASCII letter in lower case; any other byte as it is.
 template <class Word>
 CPRIM_DEVICE Word fold_letter(Word byte) {

@@ -128,4 +128,20 @@ CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t
     return starts.begin < starts.end;
 }
 
+// Calls body(starts, key) for each segment that the wave takes. It claims the next as it begins
+// one, so a wave that meets hard input takes fewer, and never waits for its claim.
+template <class Body>
+CPRIM_DEVICE void for_each_segment(const cprim_search_job &job, Sink &sink, Body body) {
+    Range starts{};
+    Range key{};
+    for (uint64_t number = wave_number(); open_segment(job, sink, number, starts, key);) {
+        const unsigned long long claim =
+            lane_number() == 0 ? atomicAdd(&job.sweep.counters->claimed_segments, 1ULL) : 0;
+        if (sink.wants_more()) {
+            body(starts, key);
+        }
+        number = wave_count() + wave_shuffle(claim, 0);
+    }
+}
+
 } // namespace cprim::search

@@ -128,15 +128,15 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
 
 static bool is_long(const cprim_call *call, const cprim_view *input, const cprim_view *key) {
     return key->count * cprim_type_size(key->type) > CPRIM_LONG_KEY_BYTES &&
-           key->count > input->count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / 2;
+           key->count > input->count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / CPRIM_SEGMENT_KEYS;
 }
 
-/* A span has more than 3/8 of a key, and the input at most two keys for each wave. */
+/* A span has more than 3/8 of a key, and the input at most 8 keys for every third wave. */
 static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver) {
     const size_t waves = waves_in(call, LONG_KEY_BLOCKS);
     cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
     return (cprim_long_key){.hashes = hashes,
-                            .spans = cprim_carve(carver, 6 * waves * sizeof(cprim_candidate_span))};
+                            .spans = cprim_carve(carver, 8 * waves * sizeof(cprim_candidate_span))};
 }
 
 static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) {

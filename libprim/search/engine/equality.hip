@@ -56,12 +56,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     Scan<Step> scan(search, queues[wave_in_block()]);
     uint32_t period = unknown;
     uint32_t failures = 0; // segments in a row that the scan has not finished
-    Range starts{};
-    Range key{};
-    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
-        if (!sink.wants_more()) {
-            continue;
-        }
+    for_each_segment(job, sink, [&](Range starts, const Range &key) {
         if (key.begin * how.item_bytes != search.key.begin ||
             key.size() * how.item_bytes != search.key.length) {
             search.key.assign(key.begin * how.item_bytes, key.size() * how.item_bytes);
@@ -78,7 +73,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
         if (failures != 0 && sink.wants_more()) {
             search_steadily(search, starts, period);
         }
-    }
+    });
     sink.finish(CPRIM_ENGINE_SCAN);
 }
 

@@ -16,15 +16,13 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     Sink sink(job.sweep, goal_of(job));
     GenericEngine<Comparator> engine(job.sweep, Comparator(job.how), sink,
                                      job.how.accepted == CPRIM_EQUAL);
-    Range starts{};
-    Range key{};
     Range last_key{};
-    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
+    for_each_segment(job, sink, [&](const Range &starts, const Range &key) {
         if (key.begin != last_key.begin || key.end != last_key.end) {
             engine.set_key(last_key = key);
         }
         engine.search(starts);
-    }
+    });
     sink.finish(CPRIM_ENGINE_GENERIC);
 }
 

@@ -1,4 +1,4 @@
-// Equality with a key that is longer than a wave's share of the input, so that no wave can afford
+// Equality with a key that is long beside a wave's share of the input, so that no wave can afford
 // to read all of it. Four kernels do the work of fingerprint.hpp, with a segment for each wave:
 //
 //  1. Hash each segment, and the key.

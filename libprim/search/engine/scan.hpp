@@ -83,8 +83,7 @@ private:
         const uint64_t mine = from + queue_[smaller(lane_number(), queued - 1)] * lane_bytes;
         wave_sync();
         const uint64_t origin = mine - offset_;
-        const auto words = search_.input.template read<lane_words + 2, vector_bytes>(mine);
-        uint32_t mask = lane_number() < queued ? find_piece<Step>(words, window_, length()) : 0;
+        uint32_t mask = find(mine, window_) & (lane_number() < queued ? ~0U : 0);
         const uint32_t passed = count_bits(mask);
         mask = search_.clip(origin, mask, starts);
         const bool is_settled = search_.key.length <= window_bytes || verifier.verify(origin, mask);
@@ -97,14 +96,14 @@ private:
         // A window that pays its way is left only in the hope of one that the input lacks.
         if (const uint32_t refuted = count_bits(wave_ballot(verifier.refuted_at != unrefuted));
             is_spent ? refuted > 0 : refuted > 1 && !has_matched_) {
-            move(verifier.refuted_at, words, is_spent ? ~0U : wave_sum(passed) / 2);
+            move(verifier.refuted_at, mine, is_spent ? ~0U : wave_sum(passed) / 2);
         }
         return is_settled;
     }
 
     // To other bytes that refuted a candidate, or failing that to the key's end; but not to any
     // that are too often in the lanes' words.
-    CPRIM_DEVICE void move(uint32_t refuted_at, const ScannedWords &words, uint32_t most_often) {
+    CPRIM_DEVICE void move(uint32_t refuted_at, uint64_t mine, uint32_t most_often) {
         const Key &key = search_.key;
         const uint32_t scalar_bytes = search_.how.scalar_bytes;
         const uint32_t wanted = lane_number() == wave_size() - 1 ? 1U << 31
@@ -115,11 +114,16 @@ private:
         const Words<2> own = key.bytes.read<2>(key.begin + offset);
         if (const LaneMask lanes = wave_ballot(own.pair(0) != window_.pair(0)); lanes != 0) {
             const Words<2> window = wave_shuffle(own, lowest_bit(lanes));
-            if (wave_sum(count_bits(find_piece<Step>(words, window, window_bytes))) <= most_often) {
+            if (wave_sum(count_bits(find(mine, window))) <= most_often) {
                 offset_ = shuffle_word(offset, lowest_bit(lanes));
                 window_ = window;
             }
         }
+    }
+
+    CPRIM_DEVICE uint32_t find(uint64_t mine, const Words<2> &window) const {
+        return find_piece<Step>(search_.input.template read<lane_words + 2, vector_bytes>(mine),
+                                window, length());
     }
 
     CPRIM_DEVICE uint32_t length() const {

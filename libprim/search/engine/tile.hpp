@@ -40,25 +40,31 @@ CPRIM_DEVICE uint32_t right_starts(const Words<lane_words> &wrong) {
     return ~nonzero_units<Step>(wrong) & each_start<Step>;
 }
 
-// The lane's starts that have the first `length` bytes of a piece of the key. One operation serves
-// all the starts in a word.
+// One operation serves all the starts in a word. It recurses, because clang does not unroll a loop
+// that may end early.
+template <unsigned Step, unsigned Byte, unsigned N>
+CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<N> &piece,
+                                uint32_t length, Words<lane_words> &wrong) {
+    const uint32_t word = piece.word[Byte / 4];
+    const uint32_t repeated =
+        Step == 4 ? word : __byte_perm(word, 0, Byte % 4 * 0x1111 + (Step - 1) * 0x1010);
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < lane_words; ++i) {
+        wrong.word[i] |= words.at(4 * i + Byte) ^ repeated;
+    }
+    if constexpr (Byte + Step < 4 * N) {
+        if (Byte + Step < length) {
+            compare_piece<Step, Byte + Step>(words, piece, length, wrong);
+        }
+    }
+}
+
+// The lane's starts that have the first `length` bytes of a piece of the key.
 template <unsigned Step, unsigned N>
 CPRIM_DEVICE uint32_t find_piece(const Words<lane_words + N> &words, const Words<N> &piece,
                                  uint32_t length) {
     Words<lane_words> wrong{};
-    CPRIM_UNROLL
-    for (unsigned byte = 0; byte < 4 * N; byte += Step) {
-        if (byte >= length) {
-            break;
-        }
-        const uint32_t word = piece.word[byte / 4];
-        const uint32_t repeated =
-            Step == 4 ? word : __byte_perm(word, 0, byte % 4 * 0x1111 + (Step - 1) * 0x1010);
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < lane_words; ++i) {
-            wrong.word[i] |= words.at(4 * i + byte) ^ repeated;
-        }
-    }
+    compare_piece<Step, 0>(words, piece, length, wrong);
     return right_starts<Step>(wrong);
 }
 

@@ -97,7 +97,7 @@ private:
                 credit -= 4;
                 matched = bits_within(origin, {start, start + 1});
                 if (agreed < rest) {
-                    credit -= static_cast<int32_t>(agreed / tile_bytes());
+                    credit -= 2 * static_cast<int32_t>(agreed / tile_bytes());
                     refuted_at = static_cast<uint32_t>(agreed);
                     mask &= ~matched;
                 } else {

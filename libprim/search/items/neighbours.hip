@@ -23,11 +23,19 @@ public:
             return how.format.infinity != 0 ? in_order<(sizeof(Word) > 1)>(fetched)
                                             : in_order<false>(fetched);
         }
-        // One side counts as a key, so that a NaN equals nothing.
-        const auto left = this->keys_.canonical(fetched.template from<0, lane_words>());
-        const auto right = this->input_.canonical(fetched);
-        return nonzero_items<ItemBytes>(
-                   [&](unsigned i) { return left.word[i] ^ right.at(4 * i + ItemBytes); }) ^
+        const Fetched words = this->input_.canonical(fetched);
+        Words<lane_words> wrong;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < lane_words; ++i) {
+            wrong.word[i] = words.word[i] ^ words.at(4 * i + ItemBytes);
+        }
+        if (how.each.sign != 0) {
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < lane_words; i += 2) {
+                wrong.set_pair(i, wrong.pair(i) | nan_signs(fetched.pair(i), how.each));
+            }
+        }
+        return nonzero_items<ItemBytes>([&](unsigned i) { return wrong.word[i]; }) ^
                (is_negated ? 0 : low_bits(Base::items));
     }
 

@@ -60,18 +60,27 @@ public:
         : Base(job), value_(Base::member(0)),
           negation_(job.how.accepted == CPRIM_EQUAL ? low_bits(Base::items) : 0) {
         value_.word[0] *= ~0U / low_bits(8 * ItemBytes);
+        // A mask is cheaper than making the input canonical: a bit is ignored if flipping it
+        // changes nothing.
+        const uint64_t flips = job.how.fold_case ? 0x2020202020202020 : job.how.each.sign;
+        ignored_.set_pair(0, flips);
+        ignored_.set_pair(2, flips);
+        ignored_ = ignored_ ^ value_ ^ this->input_.canonical(value_ ^ ignored_);
+        has_nan_ = leading_zero_bytes(this->input_.canonical(value_) ^ value_) < vector_bytes;
     }
 
     CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places /*any*/) const {
-        const auto words = this->input_.canonical(fetched);
-        return negation_ ^ nonzero_items<ItemBytes>([&](unsigned i) {
-                   return words.word[i] ^ value_.word[i % Base::item_words];
-               });
+        const uint32_t differing = nonzero_items<ItemBytes>([&](unsigned i) {
+            return (fetched.word[i] ^ value_.word[i % Base::item_words]) &
+                   ~ignored_.word[i % Base::item_words];
+        });
+        return (differing | (has_nan_ ? low_bits(Base::items) : 0)) ^ negation_;
     }
 
 private:
-    Vector value_;
+    Vector value_, ignored_;
     uint32_t negation_;
+    bool has_nan_;
 };
 
 } // namespace

@@ -47,22 +47,21 @@ CPRIM_DEVICE Words<N> differences(const A &a, uint64_t a_offset, const B &b, uin
     return a.canonical(left) ^ b.canonical(right);
 }
 
-// How many of `length` bytes agree before the first that does not. By a whole wave, two tiles a
-// step.
+// How many of `length` bytes agree before the first that does not. By a whole wave.
 template <class A, class B>
 CPRIM_DEVICE uint64_t agreement(const A &a, uint64_t a_offset, const B &b, uint64_t b_offset,
                                 uint64_t length) {
-    constexpr uint32_t share = 2 * lane_bytes;
-    for (uint64_t done = 0; done < length; done += 2 * tile_bytes()) {
+    for (uint64_t done = 0; done < length; done += tile_bytes()) {
         // Lanes that would pass the end overlap instead, because an edge is slow to read.
-        const uint64_t mine = smaller(done + lane_number() * share, larger(length, share) - share);
-        if (const uint64_t ahead = mine + (done == 0 ? 2 : 4) * tile_bytes(); ahead < length) {
+        const uint64_t mine =
+            smaller(done + lane_number() * lane_bytes, larger(length, lane_bytes) - lane_bytes);
+        if (const uint64_t ahead = mine + (done == 0 ? 1 : 4) * tile_bytes(); ahead < length) {
             a.prefetch(a_offset + ahead);
             b.prefetch(b_offset + ahead);
         }
         const uint32_t agreed =
-            leading_zero_bytes(differences<share / 4>(a, a_offset + mine, b, b_offset + mine));
-        if (const LaneMask lanes = wave_ballot(agreed < share); lanes != 0) {
+            leading_zero_bytes(differences<lane_words>(a, a_offset + mine, b, b_offset + mine));
+        if (const LaneMask lanes = wave_ballot(agreed < lane_bytes); lanes != 0) {
             return smaller(wave_shuffle(mine + agreed, lowest_bit(lanes)), length);
         }
     }
