@@ -128,19 +128,16 @@ CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t
     return starts.begin < starts.end;
 }
 
-// Calls body(starts, key) for each segment that the wave takes. It claims the next as it begins
-// one, so a wave that meets hard input takes fewer, and never waits for its claim.
+// Calls body(starts, key) for each segment of this wave's. Claiming them as waves become free would
+// cost up to a segment's time at the end.
 template <class Body>
 CPRIM_DEVICE void for_each_segment(const cprim_search_job &job, Sink &sink, Body body) {
     Range starts{};
     Range key{};
-    for (uint64_t number = wave_number(); open_segment(job, sink, number, starts, key);) {
-        const unsigned long long claim =
-            lane_number() == 0 ? atomicAdd(&job.sweep.counters->claimed_segments, 1ULL) : 0;
+    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
         if (sink.wants_more()) {
             body(starts, key);
         }
-        number = wave_count() + wave_shuffle(claim, 0);
     }
 }
 

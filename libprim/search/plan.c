@@ -34,7 +34,7 @@ static uint32_t block_threads(const cprim_call *call, uint32_t preferred) {
  */
 static void set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks, size_t blocks) {
     const size_t wave = call->traits->wave_width;
-    const size_t waves = smaller(tasks, waves_in(call, blocks));
+    const size_t waves = smaller(larger(tasks, 1), waves_in(call, blocks));
     const size_t spread = divide_up(waves, call->traits->compute_units) * wave;
     sweep->threads = block_threads(call, (uint32_t)smaller(spread, CPRIM_SWEEP_THREADS));
     sweep->blocks = (uint32_t)larger(waves * wave / sweep->threads, 1);
@@ -126,17 +126,24 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     return run(call, job, cprim_launch_skip, "run the skip kernel");
 }
 
-static bool is_long(const cprim_call *call, const cprim_view *input, const cprim_view *key) {
-    return key->count * cprim_type_size(key->type) > CPRIM_LONG_KEY_BYTES &&
-           key->count > input->count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / CPRIM_SEGMENT_KEYS;
+/* Dense matches cost the long-key engine more, so a call that wants them all turns to it later. */
+static bool is_long(const cprim_call *call, const cprim_sweep *sweep) {
+    const bool wants_one = sweep->goal == CPRIM_GOAL_FIRST || sweep->goal == CPRIM_GOAL_LAST;
+    const size_t share = sweep->input.count / waves_in(call, CPRIM_EQUALITY_BLOCKS);
+    return sweep->key.count * cprim_type_size(sweep->key.type) > CPRIM_LONG_KEY_BYTES &&
+           sweep->key.count > share / (wants_one ? CPRIM_SEGMENT_KEYS : 2);
 }
 
-/* A span has more than 3/8 of a key, and the input at most 8 keys for every third wave. */
-static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver) {
-    const size_t waves = waves_in(call, LONG_KEY_BLOCKS);
+/* A segment has two tiles or more, and a span more than 3/8 of a key. The input has at most 8 keys
+ * for every third wave. */
+static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver,
+                                     size_t input_bytes) {
+    const size_t waves =
+        smaller(waves_in(call, LONG_KEY_BLOCKS), input_bytes / 2 / tile_bytes(call) + 2);
     cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
+    const size_t spans = smaller(8 * waves, input_bytes / (CPRIM_LONG_KEY_BYTES / 8 * 3) + 2);
     return (cprim_long_key){.hashes = hashes,
-                            .spans = cprim_carve(carver, 8 * waves * sizeof(cprim_candidate_span))};
+                            .spans = cprim_carve(carver, spans * sizeof(cprim_candidate_span))};
 }
 
 static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) {
@@ -167,7 +174,7 @@ static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job,
 static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, void *v1_state) {
     cprim_sweep *const sweep = &job->sweep;
     const bool is_equality = job->how.accepted == CPRIM_EQUAL;
-    const bool has_long_key = is_equality && is_long(call, &sweep->input, &sweep->key);
+    const bool has_long_key = is_equality && is_long(call, sweep);
     if (suits_direct(call, job)) {
         sweep->threads = CPRIM_DIRECT_THREADS;
         sweep->blocks =
@@ -217,7 +224,8 @@ static layout lay_out(const cprim_call *call, const cprim_search_request *reques
     }
     if (request->how.accepted == CPRIM_EQUAL &&
         m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
-        made.long_key = carve_long_key(call, &carver);
+        made.long_key =
+            carve_long_key(call, &carver, request->input.count * request->how.item_bytes);
     }
     if (made.has_bitmap) {
         made.bitmap = cprim_carve_bitmap(&carver, request->input.count - m + 1);

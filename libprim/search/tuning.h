@@ -26,7 +26,7 @@ enum {
     CPRIM_DIRECT_THREADS = 1024,
     CPRIM_DIRECT_STARTS = 4, /* for each thread */
 
-    /* A key is long from here on, if a wave's share of the input is too short for a segment. */
+    /* A key is long from here on, if it is also long beside a wave's share of the input. */
     CPRIM_LONG_KEY_BYTES = 16 * 1024,
 
     CPRIM_SKIP_KEY_BYTES = 128, /* probes any closer would touch most of the memory anyway */

@@ -232,3 +232,13 @@ Test(rows, refusals) {
     REFUSED(good, bad, 3, "keys.begins");
     ASSERT_EQUAL(positions[0], 7);
 }
+
+Test(rows, there_may_be_none) {
+    const unsigned char items[] = "abc";
+    int64_t bounds[] = {0, 1};
+    for (size_t i = 0; i < 4; i++) {
+        check_rows(&(rows_case){.setup.problem.type = CPRIM_U8,
+                                .input = {items, i / 2 * 3, 0, bounds, bounds + 1},
+                                .keys = {items, i / 2 * 3, i % 2, bounds, bounds + 1}});
+    }
+}

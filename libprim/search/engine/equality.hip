@@ -55,7 +55,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     search.key.length = 0;
     Scan<Step> scan(search, queues[wave_in_block()]);
     uint32_t period = unknown;
-    uint32_t failures = 0; // segments in a row that the scan has not finished
+    int32_t failures =
+        0; // segments in a row that the scan has left; less 2 if it once finished one
     for_each_segment(job, sink, [&](Range starts, const Range &key) {
         if (key.begin * how.item_bytes != search.key.begin ||
             key.size() * how.item_bytes != search.key.length) {
@@ -67,10 +68,10 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
         starts = {starts.begin * how.item_bytes, (starts.end - 1) * how.item_bytes + 1};
         // A scan that keeps failing is seldom tried.
         if (failures < 2 || failures % 8 == 0) {
-            starts.begin = scan.search(starts, failures == 0 ? 2 : 0);
+            starts.begin = scan.search(starts, failures <= 0 ? 2 : 0);
         }
-        failures = starts.begin < starts.end ? failures + 1 : 0;
-        if (failures != 0 && sink.wants_more()) {
+        failures = starts.begin < starts.end ? failures + 1 : -2;
+        if (starts.begin < starts.end && sink.wants_more()) {
             search_steadily(search, starts, period);
         }
     });

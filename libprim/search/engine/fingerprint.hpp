@@ -28,6 +28,8 @@ struct Alignment {
     static CPRIM_DEVICE unsigned start_byte(unsigned shift) { return 4 - Step - shift * Step; }
 };
 
+using Hashes = Words<lane_words + 1>; // from each of a lane's words on, and from the next
+
 // A lane's words of a tile, and those that enter the hash as they leave it.
 template <unsigned Step>
 class HashedTile {
@@ -73,9 +75,7 @@ public:
 
     // Whether any lane may have a candidate. It adds the bytes around to the hash, which takes
     // fewer instructions than comparing them.
-    CPRIM_DEVICE bool may_match(const RollingHash<WordHash> &hash,
-                                const uint32_t *key_hashes) const {
-        const Words<lane_words + 1> hashes = hash.each(leaving_, entering_);
+    CPRIM_DEVICE bool may_match(const Hashes &hashes, const uint32_t *key_hashes) const {
         bool may = false;
         CPRIM_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
@@ -100,11 +100,14 @@ public:
         return wave_any(may);
     }
 
-    // The starts at which the hash is the key's for their shift, and the bytes around are right.
     template <class Hash>
-    CPRIM_DEVICE uint32_t candidates(const RollingHash<Hash> &hash,
-                                     const uint32_t *key_hashes) const {
-        const Words<lane_words + 1> hashes = hash.each(leaving_, entering_);
+    CPRIM_DEVICE Hashes each(const RollingHash<Hash> &hash) const {
+        return hash.each(leaving_, entering_);
+    }
+
+    // The starts at which the bytes around are right, and miss(word, shift) is 0.
+    template <class Miss>
+    CPRIM_DEVICE uint32_t candidates(Miss miss) const {
         uint32_t mask = 0;
         CPRIM_NO_UNROLL
         for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
@@ -112,7 +115,7 @@ public:
             LaneWords wrong;
             CPRIM_UNROLL
             for (unsigned i = 0; i < lane_words; ++i) {
-                wrong.word[i] = hashes.word[i + Lie::head_words] ^ key_hashes[shift];
+                wrong.word[i] = miss(i + Lie::head_words, shift);
                 if constexpr (Step < 4) {
                     wrong.word[i] |=
                         (leaving_.word[i] ^ ends.words[0]) >> 8 * Lie::start_byte(shift) |
@@ -178,10 +181,12 @@ CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Rang
     for (; search.goes_on(tile, starts.end); tile += tile_bytes()) {
         words.advance();
         words.roll(hash);
-        if (words.may_match(hash, key_hashes.word)) {
+        if (const Hashes hashes = words.each(hash); words.may_match(hashes, key_hashes.word)) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
-            uint32_t mask =
-                search.clip(mine, words.candidates(hash, key.storage.hashes.word), starts);
+            const auto miss = [&](unsigned i, unsigned shift) {
+                return hashes.word[i] ^ key.storage.hashes.word[shift];
+            };
+            uint32_t mask = search.clip(mine, words.candidates(miss), starts);
             verifier.credit = smaller(verifier.credit + tile_credit, 1 << 30);
             if (!verifier.verify(mine, mask)) {
                 return static_cast<int64_t>(tile - starts.begin) > 0 ? tile : starts.begin;

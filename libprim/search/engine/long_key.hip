@@ -156,13 +156,16 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
             words.advance();
             words.roll(first_hash);
             words.roll(second_hash);
-            if (!words.may_match(first_hash, key_hashes[0])) {
+            const Hashes first = words.each(first_hash);
+            if (!words.may_match(first, key_hashes[0])) {
                 continue;
             }
-            const uint32_t mask = search.clip(mine,
-                                              words.candidates(first_hash, key_hashes[0]) &
-                                                  words.candidates(second_hash, key_hashes[1]),
-                                              starts);
+            const Hashes second = words.each(second_hash);
+            const auto miss = [&](unsigned i, unsigned shift) {
+                return (first.word[i] ^ key_hashes[0][shift]) |
+                       (second.word[i] ^ key_hashes[1][shift]);
+            };
+            const uint32_t mask = search.clip(mine, words.candidates(miss), starts);
             if (mask != 0) {
                 found = {larger(found.first_complement, ~(mine + lowest_bit(mask))),
                          mine + bit_width(mask) - 1, found.count + count_bits(mask)};

@@ -1,9 +1,9 @@
 // The first pass over a batch of rows. It answers the short ones, and lists the rest for the
 // kernels that search segments.
 //
-// A wave takes a row for each lane, cuts them all into pieces of 32 starts, and deals the pieces
-// out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its piece
-// against the first 8 bytes of that row's key. Most often the first start that passes is the
+// A wave takes a row for each lane, cuts them all into aligned pieces of 32 starts, and deals the
+// pieces out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its
+// piece against the first 8 bytes of that row's key. Most often the first start that passes is the
 // answer, so the row's lane verifies that one. The other rows go round again, and each lane
 // verifies all that passes. If that takes more than a few steps, the row is listed, which keeps the
 // work linear.
@@ -39,16 +39,20 @@ CPRIM_DEVICE bool verify(const cprim_search_job &job, const ShortRow &row, uint3
 }
 
 template <unsigned Step>
-CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t first,
+CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t piece,
                                bool verifies) {
-    uint32_t mask = find_piece<Step>(input_of(job).read<lane_words + 2, Step>(row.begin + first),
+    const InputBytes input = input_of(job);
+    const uint32_t skew = input.skew_at(row.begin, vector_bytes);
+    const uint64_t first = uint64_t{piece * lane_bytes} - skew;
+    uint32_t mask = find_piece<Step>(input.read<lane_words + 2, vector_bytes>(row.begin + first),
                                      row.head, row.key_length) &
-                    low_bits(row.starts - first);
+                    low_bits(row.starts + skew - piece * lane_bytes) &
+                    ~0U << (piece == 0 ? skew : 0);
     if (job.how.item_bytes != Step) {
         mask &= item_starts(job, first);
     }
     for (uint32_t steps = 0; mask != 0; mask &= mask - 1) {
-        const uint32_t start = first + lowest_bit(mask);
+        const auto start = static_cast<uint32_t>(first + lowest_bit(mask));
         if (const bool matches = verifies && verify(job, row, start, steps);
             matches || !verifies || steps > most_steps) {
             atomicMin(&row.outcome, 2 * start + (matches ? 0 : 1));
@@ -70,7 +74,7 @@ CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uin
         }
         const uint32_t before = shuffle_word(end - pieces, owner);
         if (piece < total) {
-            search_piece<Step>(job, rows[owner], (piece - before) * lane_bytes, verifies);
+            search_piece<Step>(job, rows[owner], piece - before, verifies);
         }
     }
 }
@@ -124,7 +128,10 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
             mine.outcome = is_open ? no_match : mine.outcome;
             wave_sync();
             search_pieces<Step>(job, &mine - lane_number(),
-                                is_open ? (mine.starts + lane_bytes - 1) / lane_bytes : 0,
+                                is_open ? (input_of(job).skew_at(mine.begin, vector_bytes) +
+                                           mine.starts + lane_bytes - 1) /
+                                              lane_bytes
+                                        : 0,
                                 pass != 0);
             wave_sync();
             if (uint32_t steps = 0;

@@ -21,9 +21,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     cprim_search_counters &counters = *job.counters;
     unsigned long long covered = 0;
     for_each_below(job.rows.positions.count, [&](uint64_t row) {
-        const uint64_t size = row_of(job.rows.input, row).size();
-        const bool is_slower = size * job.how.item_bytes <= CPRIM_SHORT_ROW_BYTES; // for each item
-        covered = smaller(covered + size + (is_slower ? size / 3 : 0), most_items + 1);
+        covered = smaller(covered + row_of(job.rows.input, row).size(), most_items + 1);
     });
     if (covered = wave_sum(covered); lane_number() == 0 && covered != 0) {
         atomicAdd(&counters.covered_items, smaller(covered, most_items + 1));

@@ -34,7 +34,6 @@ typedef struct cprim_bitmap {
 typedef struct cprim_counters {
     unsigned long long best; /* the score of the best match so far: see Sink */
     unsigned long long matches;
-    unsigned long long claimed_segments;
     uint32_t finished_blocks;
     uint32_t engines;
 } cprim_counters;
