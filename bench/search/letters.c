@@ -22,8 +22,8 @@ static void upload(const letters_case *self, void *to, const uint8_t *letters, s
     uint64_t random = self->spelling;
     for (size_t letter = 0; letter < 256; letter++) {
         for (size_t i = 1; self->spelling != 0 && i < size; i++) {
-            alphabet[letter][i] =
-                (unsigned char)(next_random(&random) & (i % scalar == scalar - 1 ? 0x3f : 0xff));
+            alphabet[letter][i] = (unsigned char)(next_random(&random) &
+                                                  (((i + 1) & (scalar - 1)) == 0 ? 0x3f : 0xff));
         }
         alphabet[letter][0] = (unsigned char)letter;
     }

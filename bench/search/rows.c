@@ -117,7 +117,7 @@ static void run_random(size_t length, size_t spacing, void *input) {
         self.bounds[3 * rows + row] = (row + 1) * KEY;
         memcpy(keys + row * KEY,
                (char *)words + self.bounds[row] + next_random(&random) % (length - KEY + 1), KEY);
-        keys[row * KEY + KEY / 2] ^= (char)(row % 2);
+        ((unsigned char *)keys)[row * KEY + KEY / 2] ^= (unsigned char)(row % 2);
     }
     void *const device_keys = bench_device_alloc(rows * KEY);
     bench_copy(input, words, bench.bytes);

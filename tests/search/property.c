@@ -1,5 +1,6 @@
 /* Seeded searches on small alphabets, where matches and near-matches are dense. */
 #include "harness.h"
+#include "runtime/sizes.h"
 #include "words.h"
 
 #include <stdlib.h>
@@ -102,7 +103,7 @@ Test(property, long_keys) {
         search_setup setup = random_setup(&random, seed);
         setup.shared_key_bytes = 1; /* no skip */
         const size_t m = (CPRIM_LONG_KEY_BYTES + test_random_below(&random, 30000)) /
-                             cprim_type_size(setup.problem.type) +
+                             larger(cprim_type_size(setup.problem.type), 1) +
                          1;
         const size_t n = m + test_random_below(&random, 6 * m);
         const words letters = new_words((word_family)(round % WORD_FAMILIES), &random, n, m);

@@ -109,7 +109,7 @@ static double loads_per_row_item(word_family family, size_t length, size_t m) {
                      oracle_search(&(search_problem){CPRIM_U8, input + row * length, input + N,
                                                      length, m, CPRIM_EQ, 0}));
     }
-    return (double)loads / N;
+    return (double)loads / (double)N;
 }
 
 Test(work, rows_with_a_key_each) {
