@@ -207,7 +207,7 @@ public:
         return canonical(words).pair(0);
     }
 
-    // Starts to bring that byte's neighbourhood into the L2 cache, for a wave that runs alone.
+    // Starts to bring that byte's neighbourhood into the L2 cache.
     CPRIM_DEVICE void prefetch([[maybe_unused]] uint64_t offset) const {
 #ifdef __CUDA_ARCH__
         if (has_packed(offset, 1)) {

@@ -126,22 +126,19 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     return run(call, job, cprim_launch_skip, "run the skip kernel");
 }
 
-/* Dense matches cost the long-key engine more, so a call that wants them all turns to it later. */
 static bool is_long(const cprim_call *call, const cprim_sweep *sweep) {
-    const bool wants_one = sweep->goal == CPRIM_GOAL_FIRST || sweep->goal == CPRIM_GOAL_LAST;
-    const size_t share = sweep->input.count / waves_in(call, CPRIM_EQUALITY_BLOCKS);
     return sweep->key.count * cprim_type_size(sweep->key.type) > CPRIM_LONG_KEY_BYTES &&
-           sweep->key.count > share / (wants_one ? CPRIM_SEGMENT_KEYS : 2);
+           sweep->key.count > sweep->input.count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / 3;
 }
 
-/* A segment has two tiles or more, and a span more than 3/8 of a key. The input has at most 8 keys
- * for every third wave. */
+/* A segment has two tiles or more, and a span more than 3/8 of a key. The input has at most a key
+ * for each wave. */
 static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver,
                                      size_t input_bytes) {
     const size_t waves =
         smaller(waves_in(call, LONG_KEY_BLOCKS), input_bytes / 2 / tile_bytes(call) + 2);
     cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
-    const size_t spans = smaller(8 * waves, input_bytes / (CPRIM_LONG_KEY_BYTES / 8 * 3) + 2);
+    const size_t spans = smaller(3 * waves, input_bytes / (CPRIM_LONG_KEY_BYTES / 8 * 3) + 2);
     return (cprim_long_key){.hashes = hashes,
                             .spans = cprim_carve(carver, spans * sizeof(cprim_candidate_span))};
 }

@@ -26,7 +26,7 @@ enum {
     CPRIM_DIRECT_THREADS = 1024,
     CPRIM_DIRECT_STARTS = 4, /* for each thread */
 
-    /* A key is long from here on, if it is also long beside a wave's share of the input. */
+    /* A key is long from here on, if it is also a third of a wave's share of the input. */
     CPRIM_LONG_KEY_BYTES = 16 * 1024,
 
     CPRIM_SKIP_KEY_BYTES = 128, /* probes any closer would touch most of the memory anyway */
@@ -41,7 +41,7 @@ enum {
     CPRIM_SKIP_CANDIDATE_BYTES = 128 * 1024,
 
     /* Rows up to this size share a wave. */
-    CPRIM_SHORT_ROW_BYTES = 4096,
+    CPRIM_SHORT_ROW_BYTES = 8192,
 
     /* search_n, find_first_of and adjacent_find. One block fills a compute unit, so each unit
      * builds a set's table once. */

@@ -89,7 +89,7 @@ static size_t ask_for_scratch(const search_setup *setup, const run *which) {
          &untouched, &options);
     const bool may_be_long = problem->m * cprim_type_size(problem->type) > CPRIM_LONG_KEY_BYTES;
     const size_t most = 32 * 1024 + (which->call >= COUNT ? problem->n / 5 : 0) +
-                        (may_be_long ? 10240 * test_device_info().compute_units : 0);
+                        (may_be_long ? 4608 * test_device_info().compute_units : 0);
     ASSERT_EQUAL(needed > 0 && needed <= most, true);
     ASSERT_EQUAL(untouched, 77);
     return needed;

@@ -143,8 +143,11 @@ private:
         const auto may_pass = [&](const ScannedWords &words) {
             bool passes = false;
             CPRIM_UNROLL
-            for (unsigned byte = 0; byte < lane_bytes; byte += Step) {
-                passes |= hash(words.at(byte), words.at(byte + 4)) == wanted;
+            for (unsigned byte = 0; byte < 4; byte += Step) {
+                CPRIM_UNROLL
+                for (unsigned i = 0; i < lane_words; ++i) {
+                    passes |= hash(words.at(4 * i + byte), words.at(4 * i + 4 + byte)) == wanted;
+                }
             }
             return passes;
         };

@@ -114,6 +114,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         const bool is_short = starts.size() != 0 && row.size() * item_bytes <= short_bytes;
         mine.outcome = no_match;
         if (is_short) {
+            input_of(job).prefetch(row.begin * item_bytes);
             const auto head = keys_of(job).read<2, Step>(key.begin * item_bytes);
             mine = {row.begin * item_bytes,
                     key.begin * item_bytes,

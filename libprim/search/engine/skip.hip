@@ -90,15 +90,14 @@ CPRIM_DEVICE bool has_middle(const InputBytes &input, const Key &key, uint64_t s
     const uint32_t step = blockDim.x * lane_bytes;
     const uint64_t end = key.length - vector_bytes;
     for (uint64_t done = vector_bytes; done < end; done += step) {
-        const uint64_t mine = done + threadIdx.x * lane_bytes;
+        const uint64_t mine = smaller(done + threadIdx.x * lane_bytes, end - lane_bytes);
         if (mine + step < end) {
             input.prefetch(start + mine + step);
             key.bytes.prefetch(mine + step);
         }
         const bool differs =
-            mine < end &&
             leading_zero_bytes(differences<lane_words>(input, start + mine, key.bytes, mine)) <
-                smaller(end - mine, lane_bytes);
+            lane_bytes;
         if (__syncthreads_or(differs) != 0) {
             return false;
         }

@@ -104,6 +104,7 @@ public:
             if (absent >= lane_words) {
                 continue;
             }
+            text.prefetch(mine + smaller(tiles - 1, 3) * tile_bytes());
             const auto loaded = text.template read<lane_words + (Shifts > 1 ? 2 : 0)>(mine);
             CPRIM_UNROLL
             for (unsigned shift = 0; shift < Shifts; ++shift) {
