@@ -119,10 +119,11 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     const size_t stride = (hint != 0 ? smaller(widest, hint) : widest) / 16 * 16;
     const size_t thread_bytes =
         larger(stride, (size_t)call->options.items_per_thread * job->how.item_bytes);
+    const bool splits = stride / job->how.scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
     job->probe_stride = (uint32_t)stride;
-    job->sweep.threads = block_threads(call, CPRIM_SKIP_THREADS);
-    job->sweep.blocks =
-        (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes), units);
+    job->sweep.threads = block_threads(call, splits ? CPRIM_SWEEP_THREADS : CPRIM_SKIP_THREADS);
+    job->sweep.blocks = (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes),
+                                          splits ? 2 * units : units);
     return run(call, job, cprim_launch_skip, "run the skip kernel");
 }
 

@@ -34,6 +34,9 @@ enum {
         64, /* one block verifies, so the key must be a small part of the input */
     CPRIM_SKIP_THREADS = 768,
     CPRIM_SKIP_GRAMS = 4096,
+    /* With a table that is quick to build, two small blocks share a compute unit, so that a
+       candidate holds up fewer probes. */
+    CPRIM_SKIP_SPLIT_GRAMS = 1024,
     /* Below this much input for each compute unit, a scan costs less than one more launch. */
     CPRIM_SKIP_BYTES_PER_UNIT = 128 * 1024,
     /* Verifying a candidate that no scan has brought into the cache costs about as much as

@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     search.key.length = 0;
     Scan<Step> scan(search, queues[wave_in_block()]);
     uint32_t period = unknown;
-    int32_t failures = 0; // of the scan, in a row; a success sets it to -3
+    uint32_t failures = 0; // segments in a row that the scan has not finished
     for_each_segment(job, sink, [&](Range starts, const Range &key) {
         if (key.begin * how.item_bytes != search.key.begin ||
             key.size() * how.item_bytes != search.key.length) {
@@ -65,21 +65,14 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
             failures = 0;
         }
         starts = {starts.begin * how.item_bytes, (starts.end - 1) * how.item_bytes + 1};
-        while (starts.begin < starts.end && sink.wants_more()) {
-            // A scan that keeps failing is seldom tried, and one that has worked gets back soon.
-            if (failures < 2 || failures % 8 == 0) {
-                const uint32_t retries = search.key.length < CPRIM_SEGMENT_BYTES ? 2 : 1;
-                starts.begin = scan.search(starts, failures <= 0 ? retries : 0);
-            }
-            failures = starts.begin < starts.end ? failures + 1 : -3;
-            const uint64_t part = failures < 0
-                                      ? larger(search.key.length, tile_bytes()) * CPRIM_SEGMENT_KEYS
-                                      : starts.size();
-            const uint64_t end = smaller(starts.begin + part, starts.end);
-            if (starts.begin < end && sink.wants_more()) {
-                search_steadily(search, {starts.begin, end}, period);
-                starts.begin = end;
-            }
+        // A scan that keeps failing is seldom tried.
+        if (failures < 2 || failures % 8 == 0) {
+            const uint32_t retries = search.key.length < CPRIM_SEGMENT_BYTES ? 2 : 1;
+            starts.begin = scan.search(starts, failures == 0 ? retries : 0);
+        }
+        failures = starts.begin < starts.end ? failures + 1 : 0;
+        if (failures != 0 && sink.wants_more()) {
+            search_steadily(search, starts, period);
         }
     });
     sink.finish(CPRIM_ENGINE_SCAN);
