@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char usage[] =
     "Usage: cprim find [OPTION...] KEY [FILE...]\n"
@@ -38,7 +40,8 @@ enum {
     OPTION_KEY_FILE,
     OPTION_TYPE,
     OPTION_DEVICE,
-    OPTION_STATS
+    OPTION_STATS,
+    OPTION_HELP
 };
 
 static bool set_goal(find_request *request, find_goal goal) {
@@ -83,6 +86,10 @@ static bool take_option(find_request *request, int option, const char *argument)
         }
         request->device = (int)device;
         return true;
+    case 'h':
+        complain(
+            "-h stands alone, and prints the usage; put -- before a key that starts with a dash");
+        return false;
     case ':':
         complain("%s needs a value; try cprim find --help", argument);
         return false;
@@ -146,13 +153,18 @@ static int run_request(const find_request *request, char *const *paths, int coun
     return status;
 }
 
-static bool reads_standard_input(char *const *paths, int count) {
-    for (int i = 0; i < count; i++) {
-        if (strcmp(paths[i], "-") == 0) {
-            return true;
-        }
-    }
-    return count == 0;
+static bool is_stream(const char *path, struct stat *file) {
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0 &&
+           !S_ISREG(file->st_mode);
+}
+
+/* Reading the key would then use up the input, under whatever names the two go. */
+static bool share_a_stream(const char *key_path, const char *path) {
+    struct stat key;
+    struct stat input;
+    return (strcmp(key_path, "-") == 0 && strcmp(path, "-") == 0) ||
+           (is_stream(key_path, &key) && is_stream(path, &input) && key.st_dev == input.st_dev &&
+            key.st_ino == input.st_ino);
 }
 
 int command_find(int argc, char **argv) {
@@ -166,11 +178,11 @@ int command_find(int argc, char **argv) {
                                             {"type", required_argument, NULL, OPTION_TYPE},
                                             {"device", required_argument, NULL, OPTION_DEVICE},
                                             {"stats", no_argument, NULL, OPTION_STATS},
-                                            {"help", no_argument, NULL, 'h'},
+                                            {"help", no_argument, NULL, OPTION_HELP},
                                             {NULL, 0, NULL, 0}};
     find_request request = {.goal = FIND_ALL};
     for (int option = 0; (option = getopt_long(argc, argv, ":cih", options, NULL)) != -1;) {
-        if (option == 'h') {
+        if (option == OPTION_HELP || (argc == 2 && strcmp(argv[1], "-h") == 0)) {
             (void)fputs(usage, stdout);
             return 0;
         }
@@ -183,9 +195,11 @@ int command_find(int argc, char **argv) {
             return complain("find needs a key; try cprim find --help");
         }
         request.key_text = argv[optind++];
-    } else if (strcmp(request.key_path, "-") == 0 &&
-               reads_standard_input(argv + optind, argc - optind)) {
-        return complain("standard input cannot be both the key and the input; name a file");
+    }
+    for (int i = optind; request.key_path != NULL && (i < argc || i == optind); i++) {
+        if (share_a_stream(request.key_path, i < argc ? argv[i] : "-")) {
+            return complain("one stream cannot be both the key and the input; name a file");
+        }
     }
     if (request.ignore_case && request.type != NULL && request.type->type != CPRIM_U8) {
         return complain("-i is for bytes, but --type is %s; leave one out", request.type->name);

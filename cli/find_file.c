@@ -114,6 +114,11 @@ static bool read_piece(file_search *self, const cprim_cut *cut, cprim_span piece
         return false;
     }
     *held += got;
+    if (cut->backwards && source->ended) {
+        hide_progress(source);
+        complain("%s: became shorter while it was read", source->name);
+        return false;
+    }
     if (cut->backwards) {
         source->read_bytes = source->size - piece.first * self->item_bytes;
     }

@@ -271,11 +271,17 @@ void explain_no_match(const find_request *request, const find_key *key) {
            (isprint(key->bytes[text_bytes]) || isspace(key->bytes[text_bytes]))) {
         text_bytes++;
     }
+    const char *const text = (const char *)key->bytes;
+    const char *const second_line = text + strcspn(text, "\n");
     const char *note = NULL;
-    if (strncmp((const char *)key->bytes, BYTE_ORDER_MARK, 3) == 0) {
+    if (strncmp(text, BYTE_ORDER_MARK, 3) == 0) {
         note = "starts with a byte order mark";
     } else if (request->type != NULL) {
         note = text_bytes == key->size ? "looks like text, but is taken as raw items" : NULL;
+    } else if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+        note = "starts with the byte order mark of UTF-16";
+    } else if (text_bytes == key->size && second_line[strspn(second_line, SPACES)] != '\0') {
+        note = "has several lines, which make one key and not a list";
     } else if (isspace(key->bytes[key->size - 1])) {
         note = "ends with a newline or a space";
     }

@@ -1,8 +1,10 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -49,7 +51,17 @@ static int dispatch(int argc, char **argv) {
     return complain("there is no command \"%s\"; try cprim --help", argv[1]);
 }
 
+/* Or the next file to be opened would take a closed stream's place. Using one still fails. */
+static void reserve_standard_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     const int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         return complain("cannot write the output: %s", strerror(errno));

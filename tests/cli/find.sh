@@ -92,6 +92,8 @@ keys() {
     expect 0 7 --first --key-file key bytes
     printf x | says='ends with a newline' expect 1 '' --first --key-file key
     printf '\xef\xbb\xbfx' | says='byte order mark' expect 1 '' --key-file - bytes
+    printf '\xff\xfex\0' | says='mark of UTF-16' expect 1 '' --key-file - bytes
+    printf 'ERROR\r\nWARN\r\n' | says='several lines' expect 1 '' --key-file - bytes
     printf 'id\n1' | says='taken as raw items' expect 1 '' --type u8 --key-file - bytes
 }
 
@@ -147,6 +149,13 @@ bad_arguments() {
     refused 'missing: No such file' --first --key-file missing
     refused 'more than 64 MiB' --first --key-file /dev/zero
     refused 'both the key and the input' --first --key-file -
+    printf a | says='both the key and the input' expect 2 '' --key-file /dev/stdin
+    printf a | says='both the key and the input' expect 2 '' --key-file - "$real_text" /dev/fd/0
+    refused '-h stands alone' -h absent a b
+    refused '-h stands alone' -html a
+    "$program" find a "$real_text" 2>err >&-
+    [[ $?$(<err) == 2*'cannot write'* ]] || fail "a closed output gives '$(<err)'"
+    says='standard input' expect 2 '' a <&-
     echo 101,202 >key
     refused 'looks like text' --first --type u16 --key-file key
     "$program" find --help | grep -q -e --key-file || fail 'no help'
@@ -165,6 +174,20 @@ pieces() {
     expect 0 7 --count --overlapping aaa large
     expect 0 998 --last back large
     expect 0 $((piece / 2 + 1)) --last --type u16 0x6161 < <(cat large)
+}
+
+# Until the file is cut, a search from its end is far from the match.
+shrinking_file() {
+    printf needle >large
+    truncate -s 1T large
+    "$program" find --last needle large >out 2>err &
+    local -r search=$!
+    until grep -qs '^pos:.*[0-9]\{12\}' "/proc/$search"/fdinfo/* || ! kill -0 "$search"; do
+        sleep 0.05
+    done
+    truncate -s 1M large
+    wait "$search"
+    [[ $?$(<err) == 2*'became shorter'* ]] || fail "a file that shrinks gives '$(<err)'"
 }
 
 dense_matches() {
@@ -194,7 +217,7 @@ past_4_gib() {
 }
 
 groups=(real_files goals several_files keys integers floats bad_arguments pieces pipes_and_terminals
-    dense_matches past_4_gib)
+    shrinking_file dense_matches past_4_gib)
 for group in "${groups[@]}"; do
     (mkdir "$work/$group" && cd "$work/$group" && "$group" || fail "$group did not finish") &
 done
