@@ -9,9 +9,6 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
   USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
-# A ROCm under /opt is not on the loader's path.
-set_target_properties(cprim cprim_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-
 # find_package
 include(CMakePackageConfigHelpers)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cprim)

@@ -14,6 +14,16 @@ function(cprim_configure_target target)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wconversion>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${CPRIM_WERROR}>>:--Werror=all-warnings>")
 
+  # An application may name no build type, and CMake has no flags for a compiler that it cannot
+  # identify. Only Debug, or an -O of the user's, leaves kernels unoptimised.
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  foreach(language C CXX CUDA HIP)
+    if(NOT CMAKE_CONFIGURATION_TYPES AND NOT type STREQUAL "DEBUG" AND
+        NOT " ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${type}}" MATCHES " -O")
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:${language}>:-O3>)
+    endif()
+  endforeach()
+
   if(CPRIM_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${CPRIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -80,7 +80,10 @@ enum class Shape : uint8_t { any, exact };
 
 template <class T, unsigned MaxThreads, Shape BlockShape = Shape::any>
 class BlockShuffle {
-    static_assert(std::is_trivially_copyable_v<T>, "a shuffled type must be trivially copyable");
+    // Not "trivially copyable": the vendors' packed types, such as __half2, spell out their
+    // copying.
+    static_assert(std::is_trivially_destructible_v<T>,
+                  "a shuffled type travels as its bytes, so it must own nothing");
     static_assert(MaxThreads >= 1 && MaxThreads <= 1024, "a block has 1 to 1024 threads");
 
     using Exchange = detail::Exchange<T, MaxThreads>;

@@ -25,3 +25,33 @@ __global__ void pack(char *records, const char *slots) {
     __syncthreads();
     cprim::block_memcpy(records + 11 * first, tile, sizeof tile);
 }
+
+// The vendors' packed numbers are not trivially copyable.
+#if defined(CPRIM_HIP_ON_HOST)
+struct __half2 {
+    __half2() = default;
+    __half2(const __half2 &other) : bits(other.bits) {} // NOLINT(modernize-use-equals-default)
+    __half2 &operator=(const __half2 &) = default;
+    uint32_t bits;
+};
+#elif defined(__HIP__)
+#include <hip/hip_fp16.h>
+#else
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#endif
+
+template <class Pair>
+__global__ void turn(Pair *pairs) {
+    using Shuffle = cprim::BlockShuffle<Pair, 128>;
+    __shared__ typename Shuffle::Storage storage;
+    Shuffle shuffle(storage);
+    Pair own[] = {pairs[threadIdx.x], pairs[threadIdx.x + 128]};
+    shuffle.rotate(own, own, 1);
+    shuffle.up(own, own, pairs[threadIdx.x + 128]);
+    shuffle.down(own[0], pairs[threadIdx.x]);
+}
+template __global__ void turn(__half2 *);
+#ifdef __NVCC__
+template __global__ void turn(__nv_bfloat162 *);
+#endif

@@ -27,9 +27,9 @@ auto launch_kernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t 
                            shared_bytes, static_cast<hipStream_t>(stream));
 #else
     // In a file built for per-thread default streams, a null stream would mean that one.
-    return cudaLaunchKernel(kernel, grid, block, addresses, shared_bytes,
-                            stream != nullptr ? static_cast<cudaStream_t>(stream)
-                                              : cudaStreamLegacy);
+    return cudaLaunchKernel(
+        reinterpret_cast<const void *>(kernel), grid, block, addresses, shared_bytes,
+        stream != nullptr ? static_cast<cudaStream_t>(stream) : cudaStreamLegacy);
 #endif
 }
 

@@ -112,7 +112,9 @@ CPRIM_DEVICE void wave_sync() {
     __syncwarp();
 }
 CPRIM_DEVICE void back_off() {
+#if __CUDA_ARCH__ >= 700
     __nanosleep(100);
+#endif
 }
 
 #endif
