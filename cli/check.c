@@ -119,12 +119,16 @@ typedef struct census {
 
 static void count_devices(void *argument) {
     census *const found = argument;
-    if (cprim_device_count(&found->count) == CPRIM_SUCCESS) {
-        found->report.verdict = CPRIM_VERDICT_PASS;
-    } else {
-        (void)snprintf(found->report.cause, sizeof found->report.cause, "%s", cprim_last_error());
-        found->report.verdict = CPRIM_VERDICT_FAIL;
+    cprim_status status = cprim_device_count(&found->count);
+    if (status == CPRIM_SUCCESS && found->count == 0) { /* this says why */
+        status = cprim_device_describe(0, &(cprim_device_info){.size = sizeof(cprim_device_info)});
     }
+    const char *const after_name = strchr(cprim_last_error(), ' ');
+    (void)snprintf(found->report.cause, sizeof found->report.cause, "%s",
+                   after_name != NULL ? after_name + 1 : "");
+    found->report.verdict = status == CPRIM_SUCCESS              ? CPRIM_VERDICT_PASS
+                            : status == CPRIM_ERROR_DEVICE_FAULT ? CPRIM_VERDICT_FAIL
+                                                                 : CPRIM_VERDICT_SKIPPED;
 }
 
 static void check_device(void *argument) {
@@ -182,15 +186,13 @@ int command_check(int argc, char **argv) {
     }
     finish_process(&process, wanted.options.timeout_ns, &found->report);
     if (found->report.verdict != CPRIM_VERDICT_PASS) {
+        const bool is_fault = found->report.verdict != CPRIM_VERDICT_SKIPPED;
         char problem[sizeof found->report.cause + 64];
-        (void)snprintf(problem, sizeof problem, "The devices could not be counted: %s",
+        (void)snprintf(problem, sizeof problem, "%s: %s",
+                       is_fault ? "The devices could not be counted" : "No device found",
                        found->report.cause);
         print_checks(&wanted, NULL, 0, problem);
-        return EXIT_FAILED;
-    }
-    if (found->count == 0) {
-        print_checks(&wanted, NULL, 0, "No device found; check the GPU and its driver.");
-        return EXIT_UNCHECKED;
+        return is_fault ? EXIT_FAILED : EXIT_UNCHECKED;
     }
     if (wanted.named_end > found->count) {
         return complain("--device is %d; choose one from 0 to %d", wanted.named_end - 1,

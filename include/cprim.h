@@ -53,7 +53,7 @@ typedef enum cprim_status {
     CPRIM_ERROR_INVALID_DEVICE = 5,      /* no such device here, or memory of another device */
     CPRIM_ERROR_INVALID_QUEUE_FLAGS = 6, /* flags that contradict each other */
     CPRIM_ERROR_UNSUPPORTED = 7,         /* not on this device, or not during a capture */
-    CPRIM_ERROR_NO_DEVICE = 8,           /* no GPU, or no driver */
+    CPRIM_ERROR_NO_DEVICE = 8,           /* no GPU or usable driver, or the GPU is taken */
     CPRIM_ERROR_NO_KERNEL = 9,           /* the library was not built for this GPU */
     CPRIM_ERROR_OUT_OF_MEMORY = 10,      /* the handles stay usable */
     CPRIM_ERROR_TIMEOUT = 11,
@@ -328,9 +328,9 @@ typedef struct cprim_rows {
 } cprim_rows;
 /* One search for each row of `input`. `keys` has one row, or one for each, and may lie inside the
  * input's own items. A position counts from its row's start, and not found gives the row's length.
- * CPRIM_EQ is linear in the rows' lengths, and with one key also in items plus rows. Items in no
- * row are not read, unless the rows share a key and cover much between them. Scratch is 16 bytes a
- * row, and with one key a byte for 8 items.
+ * CPRIM_EQ is linear in the rows' lengths, and with one key also in items plus rows. Of the items
+ * in no row, only those near one are read, unless the rows share a key and cover much between them.
+ * Scratch is 16 bytes a row, and with one key a byte for 8 items.
  *
  *     rows "a:", ":b" and "c::", key "::"       positions {2, 2, 1} */
 cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows keys,
@@ -498,9 +498,9 @@ typedef struct cprim_check_options {
 typedef enum cprim_verdict {
     CPRIM_VERDICT_NONE = 0, /* the check has not ended */
     CPRIM_VERDICT_PASS,
-    CPRIM_VERDICT_FAIL, /* a wrong result, or an error from the device */
+    CPRIM_VERDICT_FAIL, /* a wrong result, or a fault */
     CPRIM_VERDICT_TIMEOUT,
-    CPRIM_VERDICT_SKIPPED /* nothing was learnt: no such device, no kernel for it, or no memory */
+    CPRIM_VERDICT_SKIPPED /* nothing was learnt: no such device, busy, no code, or no memory */
 } cprim_verdict;
 
 typedef struct cprim_check_report {

@@ -2,6 +2,8 @@
 #include "copy/tuning.h"
 #include "runtime/call.h"
 
+#include <string.h>
+
 typedef struct fill_plan {
     cprim_out to;
     cprim_view pattern; /* empty in a memset */
@@ -32,9 +34,12 @@ static cprim_status enqueue_fill(cprim_call *call, void *argument) {
                                : cprim_call_launched(call, launch_fill(call, plan), "fill");
 }
 
-static cprim_status run_fill(cprim_call *call, fill_plan *plan) {
-    CPRIM_TRY(cprim_call_output(call, "to", &plan->to, plan->to.count, CPRIM_WRITES_ALL));
-    return cprim_call_run(call, enqueue_fill, plan);
+static cprim_status set_on_host(cprim_call *call, void *argument) {
+    const fill_plan *const plan = argument;
+    CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream),
+                  "wait for the queue's earlier work");
+    memset(plan->to.data, plan->byte, plan->to.count);
+    return CPRIM_SUCCESS;
 }
 
 cprim_status cprim_memset(cprim_queue *queue, void *to, int byte, size_t bytes,
@@ -43,7 +48,15 @@ cprim_status cprim_memset(cprim_queue *queue, void *to, int byte, size_t bytes,
     CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, 0));
     CPRIM_TRY(cprim_check_bytes(to, "to", bytes));
     fill_plan plan = {.to = CPRIM_OUT_AS(CPRIM_U8, to, bytes), .byte = byte};
-    return run_fill(&call, &plan);
+    cprim_place place = CPRIM_PLACE_DEVICE;
+    if (bytes != 0) {
+        CPRIM_TRY(cprim_call_locate(&call, "to", to, &place));
+    }
+    if (place == CPRIM_PLACE_PAGEABLE) {
+        call.pageable = "to";
+        return cprim_call_run(&call, set_on_host, &plan);
+    }
+    return cprim_call_run(&call, enqueue_fill, &plan);
 }
 
 cprim_status cprim_fill(cprim_queue *queue, void *to, const void *pattern, size_t pattern_bytes,
@@ -66,5 +79,6 @@ cprim_status cprim_fill(cprim_queue *queue, void *to, const void *pattern, size_
                           pattern);
     }
     CPRIM_TRY(cprim_call_input(&call, "pattern", &plan.pattern));
-    return run_fill(&call, &plan);
+    CPRIM_TRY(cprim_call_output(&call, "to", &plan.to, bytes, CPRIM_WRITES_ALL));
+    return cprim_call_run(&call, enqueue_fill, &plan);
 }

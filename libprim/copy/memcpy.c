@@ -80,7 +80,8 @@ static cprim_status enqueue_move(cprim_call *call, void *argument) {
     const char *const from = plan->rows.from;
     const size_t bytes = plan->rows.row_bytes;
     if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
-        CPRIM_TRY_HIP(hipStreamSynchronize(call->stream), "wait for the queue's earlier work");
+        CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream),
+                      "wait for the queue's earlier work");
         memmove(to, from, bytes);
         return CPRIM_SUCCESS;
     }

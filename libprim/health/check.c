@@ -50,14 +50,11 @@ static void set_verdict(cprim_check_report *report, cprim_status status) {
     case CPRIM_ERROR_TIMEOUT:
         report->verdict = CPRIM_VERDICT_TIMEOUT;
         break;
-    case CPRIM_ERROR_NO_KERNEL:
-    case CPRIM_ERROR_OUT_OF_MEMORY:
-    case CPRIM_ERROR_NO_DEVICE:
-    case CPRIM_ERROR_INVALID_DEVICE:
-        report->verdict = CPRIM_VERDICT_SKIPPED;
+    case CPRIM_ERROR_DEVICE_FAULT:
+        report->verdict = CPRIM_VERDICT_FAIL;
         break;
     default:
-        report->verdict = CPRIM_VERDICT_FAIL;
+        report->verdict = CPRIM_VERDICT_SKIPPED;
     }
     report->status = status;
     if (status == CPRIM_SUCCESS) {

@@ -24,8 +24,18 @@ typedef struct cprim_location {
 } cprim_location;
 
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location);
+/* Whether the pointer is past the start of its allocation, where the runtime would free it all the
+ * same. */
+hipError_t cprim_platform_is_inside(const void *pointer, bool *is_inside);
+/* Over PCIe, several AMD cards drop an atomic maximum, minimum or OR on managed memory. */
+bool cprim_platform_has_managed_atomics(void);
+/* For an error that only one vendor has, the common one that means the same to a caller. */
+hipError_t cprim_platform_common_error(hipError_t error);
 /* Fills in the architecture's name. */
 void cprim_platform_architecture(const hipDeviceProp_t *properties, cprim_device_info *info);
+
+/* On AMD, portable memory is not coherent unless that is asked for too. */
+enum { CPRIM_PINNED_FLAGS = hipHostMallocPortable | hipHostMallocCoherent };
 
 /* Blocks of any size that stay within AMD's limit of 2^32 threads. Only `host` may allow fewer. */
 enum { CPRIM_MOST_BLOCKS = UINT32_MAX / 1024 };

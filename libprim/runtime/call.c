@@ -47,8 +47,8 @@ static size_t scratch_to_ask_for(const cprim_call *call) {
            (size_t)call->input_count * CPRIM_BY_VALUE_BYTES;
 }
 
-static cprim_status check_callers_scratch(const cprim_call *call) {
-    const cprim_options *const options = &call->options;
+static cprim_status check_callers_scratch(cprim_call *call) {
+    cprim_options *const options = &call->options;
     CPRIM_TRY(cprim_check_bytes(options->scratch, "options->scratch", options->scratch_bytes));
     if (options->scratch == NULL) {
         return CPRIM_SUCCESS;
@@ -65,6 +65,9 @@ static cprim_status check_callers_scratch(const cprim_call *call) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "options->scratch is %p, in host memory; pass device memory",
                           options->scratch);
+    }
+    if (place == CPRIM_PLACE_MANAGED && !cprim_platform_has_managed_atomics()) {
+        options->scratch = NULL;
     }
     return CPRIM_SUCCESS;
 }
@@ -145,7 +148,12 @@ static cprim_status launch_work(const run *self) {
                                       cprim_staged_send_by_value(&call->staged[i], call->stream),
                                       "send a small input to the device"));
     }
-    return self->enqueue(call, self->plan);
+    const cprim_status status = self->enqueue(call, self->plan);
+    if (status != CPRIM_SUCCESS && self->block != NULL) {
+        self->block->cleared =
+            false; /* the kernel that failed may be the one that restores the zeros */
+    }
+    return status;
 }
 
 static cprim_status end_work(const run *self) {
@@ -195,6 +203,21 @@ static cprim_status sleep_before_copying(const cprim_call *call) {
                                                                       : CPRIM_SUCCESS;
 }
 
+static cprim_status trim_to_written(cprim_call *call) {
+    CPRIM_TRY_HIP(hipMemcpyAsync(&call->written_count, call->written, sizeof call->written_count,
+                                 hipMemcpyDefault, call->stream),
+                  "read how much was written");
+    CPRIM_TRY(wait_for_stream(call));
+    for (cprim_staged *staged = call->staged; staged < call->staged + call->staged_count;
+         staged++) {
+        if (staged->direction == CPRIM_STAGE_FIRST_OUT &&
+            call->written_count < staged->host.count) {
+            staged->bytes = call->written_count * cprim_type_size(staged->host.type);
+        }
+    }
+    return CPRIM_SUCCESS;
+}
+
 static cprim_status stage_and_launch(const run *self) {
     cprim_call *const call = self->call;
     CPRIM_TRY(begin_work(self));
@@ -212,6 +235,9 @@ static cprim_status stage_and_launch(const run *self) {
     }
     CPRIM_TRY(status);
     CPRIM_TRY(sleep_before_copying(call));
+    if (call->wants_written) {
+        CPRIM_TRY(trim_to_written(call));
+    }
     for (unsigned i = 0; i < call->staged_count; i++) {
         CPRIM_TRY(cprim_staged_download(&call->staged[i], call->stream));
     }

@@ -37,11 +37,17 @@ typedef struct cprim_call {
     /* Set for `enqueue`. */
     hipStream_t stream;
     void *scratch; /* aligned to CPRIM_SCRATCH_ALIGNMENT; any contents */
-    /* If wanted: CPRIM_ZEROED_BYTES of zeros, which each kernel must leave as zeros. A warm queue
+    /* If wanted: CPRIM_ZEROED_BYTES of zeros, which the kernels must leave as zeros. A warm queue
      * has them ready, which saves the launch that would clear a counter. */
     void *zeroed;
 
+    /* If an output of which the call writes the first few is pageable, `enqueue` must point
+     * `written` to their number, in device memory. It may exceed the output's count. */
+    bool wants_written;
+    const uint64_t *written;
+
     /* The runtime's own. */
+    uint64_t written_count;
     unsigned input_count, staged_count;
     cprim_staged staged[CPRIM_MAX_OPERANDS];
 } cprim_call;
@@ -54,8 +60,12 @@ cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue
  * `enqueue` it points to a packed copy on the device. So it must not move until then. */
 cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *view);
 
-typedef enum cprim_coverage { CPRIM_WRITES_ALL, CPRIM_WRITES_SOME } cprim_coverage;
-/* The call writes all or some of the first `count` items. */
+typedef enum cprim_coverage {
+    CPRIM_WRITES_ALL,
+    CPRIM_WRITES_SOME,
+    CPRIM_WRITES_FIRST
+} cprim_coverage;
+/* The call writes all, some or the first few of the first `count` items. */
 cprim_status cprim_call_output(cprim_call *call, const char *name, cprim_out *out, size_t count,
                                cprim_coverage coverage);
 /* An output of `count` positions or counts up to `largest`, all of them written. */

@@ -27,12 +27,15 @@ cprim_status cprim_guard_end(cprim_device_guard *guard, cprim_status status) {
     return cprim_from_hip(error, "restore the current device");
 }
 
-static cprim_status count_devices(int *count) {
+/* `absence` is the runtime's reason, if there is none. */
+static cprim_status count_devices(int *count, hipError_t *absence) {
     const hipError_t error = hipGetDeviceCount(count);
+    const hipError_t common = cprim_platform_common_error(error);
+    *absence = error != hipSuccess ? error : hipErrorNoDevice;
     if (error != hipSuccess) {
         *count = 0;
     }
-    if (error == hipErrorNoDevice || error == hipErrorInsufficientDriver) {
+    if (common == hipErrorNoDevice || common == hipErrorInsufficientDriver) {
         cprim_ignore_hip(error);
         return CPRIM_SUCCESS;
     }
@@ -42,17 +45,19 @@ static cprim_status count_devices(int *count) {
 cprim_status cprim_device_count(int *count) {
     cprim_enter(__func__);
     CPRIM_TRY(cprim_need_result(count, "count"));
-    return count_devices(count);
+    return count_devices(count, &(hipError_t){hipSuccess});
 }
 
 cprim_status cprim_device_check_number(int device) {
     int count = 0;
-    CPRIM_TRY(count_devices(&count));
+    hipError_t absence = hipSuccess;
+    CPRIM_TRY(count_devices(&count, &absence));
     if (count == 0) {
-        return cprim_fail(CPRIM_ERROR_NO_DEVICE,
-                          "this build is for the %s platform, and finds no device; check the GPU "
-                          "and its driver",
-                          cprim_platform());
+        return cprim_fail(
+            CPRIM_ERROR_NO_DEVICE,
+            "this build is for the %s platform, and finds no device (%s); check the GPU "
+            "and its driver",
+            cprim_platform(), hipGetErrorString(absence));
     }
     if (device < 0 || device >= count) {
         return cprim_fail(CPRIM_ERROR_INVALID_DEVICE, "device is %d; choose one from 0 to %d",

@@ -65,7 +65,7 @@ hipError_t cprim_query_event(hipEvent_t event) {
 cprim_status cprim_hip_failure(hipError_t error, const char *action) {
     cprim_status status = CPRIM_ERROR_DEVICE_FAULT;
     const char *remedy = "the device may be unusable until the process restarts";
-    switch (error) {
+    switch (cprim_platform_common_error(error)) {
     case hipErrorOutOfMemory:
         status = CPRIM_ERROR_OUT_OF_MEMORY;
         remedy = "free some memory and call again";
@@ -73,7 +73,7 @@ cprim_status cprim_hip_failure(hipError_t error, const char *action) {
     case hipErrorNoDevice:
     case hipErrorInsufficientDriver:
         status = CPRIM_ERROR_NO_DEVICE;
-        remedy = "check the GPU and its driver";
+        remedy = "check the GPU, its driver, and that no other process holds it";
         break;
     case hipErrorInvalidDevice:
         status = CPRIM_ERROR_INVALID_DEVICE;

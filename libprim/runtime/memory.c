@@ -9,7 +9,7 @@ static cprim_status allocate(cprim_queue *queue, cprim_memory kind, size_t bytes
         return cprim_pool_malloc(&cprim_queue_device_state(queue)->pool, bytes, pointer);
     }
     void *pinned = NULL;
-    CPRIM_TRY_HIP(hipHostMalloc(&pinned, bytes, hipHostMallocPortable), "allocate pinned memory");
+    CPRIM_TRY_HIP(hipHostMalloc(&pinned, bytes, CPRIM_PINNED_FLAGS), "allocate pinned memory");
     *pointer = pinned;
     return CPRIM_SUCCESS;
 }
@@ -47,6 +47,13 @@ static cprim_status wait_and_release(cprim_queue *queue, void *pointer) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "pointer is %p, which is not from cprim_alloc or is already freed",
                           pointer);
+    }
+    bool is_inside = false;
+    CPRIM_TRY_HIP(cprim_platform_is_inside(pointer, &is_inside), "look up the pointer");
+    if (is_inside) {
+        return cprim_fail(
+            CPRIM_ERROR_INVALID_VALUE,
+            "could not free the memory: pointer is %p, inside a block; pass its start", pointer);
     }
     CPRIM_TRY(cprim_queue_wait(queue));
     const cprim_memory kind =

@@ -14,6 +14,8 @@ cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue
     call->scratch_bytes = 0;
     call->pageable = NULL;
     call->wants_zeroed = false;
+    call->wants_written = false;
+    call->written = NULL;
     call->zeroed = NULL;
     call->stream = NULL;
     call->scratch = NULL;
@@ -36,14 +38,19 @@ cprim_status cprim_call_locate(const cprim_call *call, const char *name, const v
     return CPRIM_SUCCESS;
 }
 
-static void stage(cprim_call *call, const char *name, cprim_direction direction, cprim_view host,
-                  void *slot) {
+static cprim_status stage(cprim_call *call, const char *name, cprim_direction direction,
+                          cprim_view host, void *slot) {
+    if (call->staged_count == CPRIM_MAX_OPERANDS) {
+        return cprim_fail(CPRIM_ERROR_UNSUPPORTED,
+                          "%s is one pageable operand too many; use device or pinned memory", name);
+    }
     const size_t bytes = host.count * cprim_type_size(host.type);
     if (direction == CPRIM_STAGE_IN && bytes <= CPRIM_BY_VALUE_BYTES) {
         direction = CPRIM_STAGE_BY_VALUE;
     }
     call->staged[call->staged_count++] = (cprim_staged){
         .name = name, .direction = direction, .host = host, .bytes = bytes, .slot = slot};
+    return CPRIM_SUCCESS;
 }
 
 cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *view) {
@@ -59,17 +66,18 @@ cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *vi
         CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
     }
     if (data == CPRIM_PLACE_PAGEABLE && indices == CPRIM_PLACE_PAGEABLE) {
-        stage(call, name, CPRIM_STAGE_IN, *view, (void *)&view->data);
+        CPRIM_TRY(stage(call, name, CPRIM_STAGE_IN, *view, (void *)&view->data));
         *view = CPRIM_VIEW_AS(view->type, view->data, view->count);
     } else if (data == CPRIM_PLACE_PAGEABLE) {
         /* Earlier work may still be writing the indices, so every item goes. */
         cprim_view stored = CPRIM_VIEW_AS(view->type, view->data, view->extent);
         stored.stride = view->stride;
-        stage(call, name, CPRIM_STAGE_IN, stored, (void *)&view->data);
+        CPRIM_TRY(stage(call, name, CPRIM_STAGE_IN, stored, (void *)&view->data));
         view->stride = (ptrdiff_t)cprim_type_size(view->type);
     } else if (view->indices != NULL && indices == CPRIM_PLACE_PAGEABLE) {
-        stage(call, name, CPRIM_STAGE_IN,
-              CPRIM_VIEW_AS(view->index_type, view->indices, view->count), (void *)&view->indices);
+        CPRIM_TRY(stage(call, name, CPRIM_STAGE_IN,
+                        CPRIM_VIEW_AS(view->index_type, view->indices, view->count),
+                        (void *)&view->indices));
     }
     return CPRIM_SUCCESS;
 }
@@ -83,8 +91,12 @@ cprim_status cprim_call_output(cprim_call *call, const char *name, cprim_out *ou
     cprim_place place = CPRIM_PLACE_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, out->data, &place));
     if (place == CPRIM_PLACE_PAGEABLE) {
-        stage(call, name, coverage == CPRIM_WRITES_ALL ? CPRIM_STAGE_OUT : CPRIM_STAGE_IN_AND_OUT,
-              CPRIM_VIEW_AS(out->type, out->data, count), (void *)&out->data);
+        static const cprim_direction directions[] = {[CPRIM_WRITES_ALL] = CPRIM_STAGE_OUT,
+                                                     [CPRIM_WRITES_SOME] = CPRIM_STAGE_IN_AND_OUT,
+                                                     [CPRIM_WRITES_FIRST] = CPRIM_STAGE_FIRST_OUT};
+        call->wants_written |= coverage == CPRIM_WRITES_FIRST;
+        CPRIM_TRY(stage(call, name, directions[coverage],
+                        CPRIM_VIEW_AS(out->type, out->data, count), (void *)&out->data));
     }
     return CPRIM_SUCCESS;
 }

@@ -35,7 +35,8 @@ cprim_status cprim_staged_upload(cprim_staged *staged, hipStream_t stream) {
 }
 
 cprim_status cprim_staged_download(const cprim_staged *staged, hipStream_t stream) {
-    if (staged->direction != CPRIM_STAGE_OUT && staged->direction != CPRIM_STAGE_IN_AND_OUT) {
+    if (staged->direction == CPRIM_STAGE_BY_VALUE || staged->direction == CPRIM_STAGE_IN ||
+        staged->bytes == 0) {
         return CPRIM_SUCCESS;
     }
     return cprim_from_hip(hipMemcpyAsync((void *)staged->host.data, staged->device, staged->bytes,

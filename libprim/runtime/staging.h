@@ -15,6 +15,7 @@ typedef enum cprim_direction {
     CPRIM_STAGE_BY_VALUE,
     CPRIM_STAGE_IN,
     CPRIM_STAGE_OUT,
+    CPRIM_STAGE_FIRST_OUT, /* only as many items as were written */
     CPRIM_STAGE_IN_AND_OUT
 } cprim_direction;
 

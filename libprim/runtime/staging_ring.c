@@ -23,7 +23,7 @@ static cprim_status build(cprim_staging_ring *ring) {
     const size_t slot_bytes = (size_t)CPRIM_RING_SLOTS * CPRIM_RING_SLOT_BYTES;
     void *pinned = NULL;
     CPRIM_TRY_HIP(hipHostMalloc(&pinned, slot_bytes + CPRIM_RING_MAILBOX_WORDS * sizeof(uint64_t),
-                                hipHostMallocPortable),
+                                CPRIM_PINNED_FLAGS),
                   "allocate pinned memory");
     ring->slots = pinned;
     ring->mailbox = (uint64_t *)pinned + slot_bytes / sizeof(uint64_t);

@@ -1,6 +1,7 @@
 /* The public calls that search for a key: each checks its arguments, and hands a request to plan.c
  * or stream.c. */
 #include "runtime/predicate.h"
+#include "search/sink/sink.h"
 #include "search/stream.h"
 
 static cprim_status check_comparison(const cprim_call *call, const cprim_view *input,
@@ -10,6 +11,23 @@ static cprim_status check_comparison(const cprim_call *call, const cprim_view *i
     }
     CPRIM_TRY(cprim_check_comparable(input, "input", key, "key"));
     return cprim_describe_comparison(&call->options, input->type, comparison);
+}
+
+static cprim_status enqueue(cprim_call *call, void *argument) {
+    cprim_search_request *const request = argument;
+    cprim_enqueue *const search =
+        call->pageable != NULL ? cprim_enqueue_streamed : cprim_enqueue_search;
+    if (!call->wants_written) {
+        return search(call, request);
+    }
+    cprim_search_state *const state = call->scratch;
+    const cprim_out total = request->result;
+    request->result = CPRIM_OUT(&state->total, 1);
+    call->written = &state->total;
+    CPRIM_TRY(search(call, request));
+    return cprim_call_launched(
+        call, cprim_launch_answer(&total, 0, &state->total, UINT64_MAX, call->stream),
+        "run the answer kernel");
 }
 
 /* `positions` is NULL for the calls that have none. */
@@ -35,18 +53,16 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
         request.positions.count = positions->count < most ? positions->count : most;
         CPRIM_TRY(cprim_check_out(positions, "positions", positions->count));
         CPRIM_TRY(cprim_call_output(&call, "positions", &request.positions, request.positions.count,
-                                    CPRIM_WRITES_SOME));
+                                    CPRIM_WRITES_FIRST));
     }
     if (positions == NULL || cprim_is_wanted(&request.result)) {
         CPRIM_TRY(
             cprim_call_positions(&call, counts ? "total" : "position", &request.result, 1, n));
     }
     call.wants_zeroed = true;
-    if (call.pageable != NULL) {
-        return cprim_run_streamed(&call, &request);
-    }
-    call.scratch_bytes = cprim_search_scratch_bytes(&call, &request);
-    return cprim_call_run(&call, cprim_enqueue_search, &request);
+    call.scratch_bytes = call.pageable != NULL ? cprim_streamed_scratch_bytes(&call, &request)
+                                               : cprim_search_scratch_bytes(&call, &request);
+    return cprim_call_run(&call, enqueue, &request);
 }
 
 static cprim_search_request request_for(cprim_goal goal, cprim_view input, cprim_view key,

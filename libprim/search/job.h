@@ -42,6 +42,7 @@ typedef struct cprim_search_counters {
 typedef struct cprim_search_state {
     cprim_outcome outcome;
     uint64_t position;     /* from a kernel that cannot write the result itself */
+    uint64_t total;        /* for a find_all whose positions are pageable */
     uint64_t resume;       /* where the last match without overlap ends */
     uint32_t rows_overlap; /* so that it costs less to search all the items once */
     uint32_t runs_touch;   /* so that runs of matches cannot be counted one by one */

@@ -112,8 +112,11 @@ static cprim_status search_pieces(stream *self) {
     return CPRIM_SUCCESS;
 }
 
-static cprim_status enqueue_streamed(cprim_call *call, void *argument) {
+cprim_status cprim_enqueue_streamed(cprim_call *call, void *argument) {
     const cprim_search_request *const request = argument;
+    if (request->key.count == 0 || request->key.count > request->input.count) {
+        return cprim_enqueue_search(call, argument); /* which reads no item */
+    }
     const cprim_cut cut = {.items = request->input.count,
                            .piece_items = piece_items(request),
                            .overlap = request->key.count - 1,
@@ -130,12 +133,8 @@ static cprim_status enqueue_streamed(cprim_call *call, void *argument) {
         "run the answer kernel");
 }
 
-cprim_status cprim_run_streamed(cprim_call *call, cprim_search_request *request) {
-    if (request->key.count == 0 || request->key.count > request->input.count) {
-        return cprim_call_run(call, cprim_enqueue_search, request); /* which reads no item */
-    }
+size_t cprim_streamed_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
     cprim_search_request largest = *request;
     largest.input.count = piece_items(request);
-    call->scratch_bytes = cprim_search_scratch_bytes(call, &largest);
-    return cprim_call_run(call, enqueue_streamed, request);
+    return cprim_search_scratch_bytes(call, &largest);
 }

@@ -20,8 +20,9 @@ enum {
 
 /* cprim_call_input for the input, unless it is to be streamed: then that sets call->pageable. */
 cprim_status cprim_call_streamable_input(cprim_call *call, cprim_view *input);
-/* Takes the place of cprim_call_run, for such a call. */
-cprim_status cprim_run_streamed(cprim_call *call, cprim_search_request *request);
+/* For such a call, these take the place of their twins in plan.h. */
+size_t cprim_streamed_scratch_bytes(const cprim_call *call, const cprim_search_request *request);
+cprim_enqueue cprim_enqueue_streamed;
 
 #ifdef __cplusplus
 }

@@ -18,7 +18,7 @@ static void *allocate(arena_kind kind, size_t bytes) {
         return test_malloc(bytes);
     }
     ASSERT_HIP(hipSetDevice(kind == ARENA_OTHER_DEVICE ? other_device() : device));
-    ASSERT_HIP(kind == ARENA_PINNED    ? hipHostMalloc(&memory, bytes, hipHostMallocPortable)
+    ASSERT_HIP(kind == ARENA_PINNED    ? hipHostMalloc(&memory, bytes, 0)
                : kind == ARENA_MANAGED ? hipMallocManaged(&memory, bytes, hipMemAttachGlobal)
                                        : hipMalloc(&memory, bytes));
     ASSERT_HIP(hipSetDevice(device));

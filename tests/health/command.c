@@ -84,3 +84,12 @@ Test(command, wrong_usage_exits_2) {
     }
     assert_contains(run_check("--help", 0), "Usage: cprim check");
 }
+
+Test(command, a_gpu_whose_code_cannot_be_compiled_is_skipped) {
+    if (strcmp(cprim_platform(), "nvidia") != 0) {
+        cr_skip_test("only CUDA compiles code as it loads it");
+    }
+    setenv("CUDA_FORCE_PTX_JIT", "1", 1);
+    setenv("CUDA_DISABLE_PTX_JIT", "1", 1);
+    assert_contains(run_check("", 3), "skipped");
+}

@@ -76,7 +76,7 @@ Test(ill, a_failure_outranks_a_skip_and_only_named_devices_count) {
 Test(ill, no_device_exits_3) {
     simulate("0", "");
     assert_contains(run_check("", 3), "No device found");
-    assert_contains(run_check("--json --device 0", 3), "its driver.\", \"devices\": []}\n");
+    assert_contains(run_check("--json --device 0", 3), "its driver\", \"devices\": []}\n");
 }
 
 /* Only a call whose failure changes nothing, such as one that frees, may fail unnoticed. */

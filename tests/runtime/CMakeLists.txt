@@ -4,6 +4,8 @@ cprim_add_test(rules arguments.c every_call.c fixture.c graphs.c guest.c kernels
 cprim_add_test(failures allocations.c failures.c fixture.c kernels.hip primitives.c)
 if(cprim_platform STREQUAL "host")
   cprim_add_sources(test_failures ill_devices.c)
+elseif(cprim_platform STREQUAL "nvidia")
+  cprim_add_sources(test_failures cuda_errors.c)
 endif()
 
 file(STRINGS ${PROJECT_SOURCE_DIR}/include/cprim.h calls REGEX "const cprim_options \\*options\\)")

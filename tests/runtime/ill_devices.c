@@ -62,3 +62,36 @@ Test(ill_devices, the_runtimes_errors_become_statuses) {
         ASSERT_REFUSED(cprim_queue_finish(queue), pairs[i].status, hipGetErrorName(pairs[i].error));
     }
 }
+
+/* Each of these calls has a kernel that leaves counters for a later one to clear. */
+static cprim_status call_with_several_kernels(unsigned which, const char *text, size_t n,
+                                              uint64_t *found) {
+    static const uint32_t bounds[] = {0, 20000, 40000};
+    const cprim_view input = CPRIM_VIEW(text, n);
+    const cprim_rows rows = {input, CPRIM_VIEW(bounds, 2), CPRIM_VIEW(bounds + 1, 2)};
+    const cprim_out out = CPRIM_OUT(found, 2);
+    return which == 0 ? cprim_search_n(test_queue(), input, CPRIM_VIEW("\0", 1), 2000, out, NULL)
+           : which == 1
+               ? cprim_search(test_queue(), input, CPRIM_VIEW(text + n / 2, 20000), out, NULL)
+               : cprim_search_rows(test_queue(), rows, rows, out, NULL);
+}
+
+Test(ill_devices, a_failed_launch_does_not_spoil_the_next_call) {
+    enum { N = 50000 };
+    char *const text = lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, N);
+    uint64_t *const found = lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, 2 * sizeof *found);
+    memset(text, 0, N);
+    text[N / 2] = 1;
+    for (unsigned which = 0; which < 3; which++) {
+        cprim_status status = CPRIM_ERROR_OUT_OF_MEMORY;
+        for (uint64_t nth = 1; status != CPRIM_SUCCESS || nth < 30; nth++) {
+            test_describe("call %u, failure %u", which, (unsigned)nth);
+            cprim_host_fail_call(nth, hipErrorOutOfMemory);
+            status = call_with_several_kernels(which, text, N, found);
+            cprim_host_fail_call(0, hipSuccess);
+            ASSERT_OK(call_with_several_kernels(1, text, N, found));
+            ASSERT_OK(cprim_queue_finish(test_queue()));
+            ASSERT_EQUAL(*found, N / 2);
+        }
+    }
+}

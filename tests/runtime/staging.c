@@ -1,7 +1,11 @@
 /* Operands in each kind of memory, and which of them make a call wait. */
 #include "fixture.h"
+#include "runtime/call.h"
 
 #include <stdlib.h>
+#ifdef CPRIM_HIP_ON_HOST
+#include <cprim_host.h>
+#endif
 
 typedef enum place { DEVICE, MANAGED, PINNED, PAGEABLE, PLACES } place;
 enum { ROOM = 40000, BY_VALUE_BYTES = 1024 };
@@ -133,3 +137,47 @@ Test(staging, an_input_too_large_for_the_device_is_out_of_memory) {
     }
     haystack_new(test_queue(), 4);
 }
+
+/* AMD cards may lack atomics there. */
+Test(staging, managed_scratch_gives_right_answers) {
+    const haystack hay = haystack_new(test_queue(), 5);
+    unsigned char *const scratch = memory_in(MANAGED);
+    memset(scratch, TEST_GARBAGE, ROOM);
+    ASSERT_OK(haystack_search(&hay, test_queue(),
+                              &(cprim_options){.size = sizeof(cprim_options),
+                                               .scratch = scratch,
+                                               .scratch_bytes = ROOM}));
+    ASSERT_OK(cprim_queue_finish(test_queue()));
+    ASSERT_EQUAL(*hay.found, 5);
+    ASSERT_EQUAL(memcmp(scratch, scratch + 1, ROOM - 1) != 0,
+                 strcmp(cprim_platform(), "nvidia") == 0);
+}
+
+Test(staging, a_call_refuses_more_pageable_operands_than_it_has_room_for) {
+    cprim_call call;
+    cprim_view views[CPRIM_MAX_OPERANDS + 1];
+    ASSERT_OK(cprim_call_init(&call, "a test", test_queue(), NULL, 0));
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        views[i] = CPRIM_VIEW("a", 1);
+        ASSERT_EQUAL(cprim_call_input(&call, "input", &views[i]),
+                     i < CPRIM_MAX_OPERANDS ? CPRIM_SUCCESS : CPRIM_ERROR_UNSUPPORTED);
+    }
+}
+
+#ifdef CPRIM_HIP_ON_HOST
+Test(staging, a_pageable_output_costs_what_is_written) {
+    const haystack hay = haystack_new(test_queue(), 5);
+    uint64_t *const positions = memory_in(PAGEABLE);
+    const uint64_t before = cprim_host_copied_bytes();
+    ASSERT_OK(cprim_memset(test_queue(), positions, 0xff, ROOM, NULL));
+    ASSERT_EQUAL(cprim_host_copied_bytes(), before);
+    ASSERT_OK(cprim_find_all(
+        test_queue(), CPRIM_VIEW(hay.text, HAYSTACK_BYTES), CPRIM_VIEW("needle", 6),
+        CPRIM_OUT(positions, ROOM / sizeof *positions), CPRIM_OUT(hay.found, 1), NULL));
+    ASSERT_EQUAL(*hay.found, 1);
+    ASSERT_EQUAL(positions[0], 5);
+    ASSERT_EQUAL(positions[1], UINT64_MAX);
+    ASSERT_EQUAL(cprim_host_copied_bytes(), before + 2 * sizeof *positions);
+    free(positions);
+}
+#endif

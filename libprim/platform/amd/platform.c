@@ -34,6 +34,25 @@ hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) 
     return hipSuccess;
 }
 
+hipError_t cprim_platform_is_inside(const void *pointer, bool *is_inside) {
+    hipDeviceptr_t start = NULL;
+    size_t bytes = 0;
+    const hipError_t error = hipMemGetAddressRange(&start, &bytes, (hipDeviceptr_t)pointer);
+    *is_inside = start != pointer;
+    return error;
+}
+
+bool cprim_platform_has_managed_atomics(void) {
+    return false;
+}
+
+hipError_t cprim_platform_common_error(hipError_t error) {
+    return error == hipErrorInvalidImage || error == hipErrorInvalidKernelFile ||
+                   error == hipErrorSharedObjectInitFailed
+               ? hipErrorNoBinaryForGpu
+               : error;
+}
+
 void cprim_platform_architecture(const hipDeviceProp_t *properties, cprim_device_info *info) {
     (void)snprintf(info->architecture, sizeof info->architecture, "%.63s", properties->gcnArchName);
 }

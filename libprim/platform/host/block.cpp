@@ -39,6 +39,8 @@ struct Fiber {
 
 class SharedMemory {
 public:
+    // An exception could not leave a fiber.
+    SharedMemory() { variables_.reserve(256); }
     unsigned char *find_or_add(const void *declaration, size_t bytes) {
         for (const auto &[owner, memory] : variables_) {
             if (owner == declaration) {
@@ -47,8 +49,11 @@ public:
         }
         void *memory = nullptr;
         used_ += bytes;
-        if (used_ > max_shared_bytes || posix_memalign(&memory, 64, bytes) != 0) {
+        if (used_ > max_shared_bytes) {
             cprim_host_fault("a block needs more than 64 KiB of shared memory");
+        }
+        if (posix_memalign(&memory, 64, bytes) != 0) {
+            cprim_host_fault(no_memory);
         }
         std::memset(memory, garbage, bytes);
         variables_.emplace_back(declaration, Memory(static_cast<unsigned char *>(memory), free));
@@ -75,7 +80,7 @@ public:
     const char *run(const Launch &launch, uint64_t number) {
         const unsigned threads = launch.block.x * launch.block.y * launch.block.z;
         if (!add_fibers(threads)) {
-            return "the host has no memory left for the stacks of a block";
+            return no_memory;
         }
         for (unsigned i = 0; i < threads; ++i) {
             fibers_[i].index = unflatten(i, launch.block);

@@ -95,10 +95,22 @@ void cprim_platform_architecture(const hipDeviceProp_t * /*properties*/, cprim_d
     (void)std::snprintf(info->architecture, sizeof info->architecture, "cpu");
 }
 
+bool cprim_platform_has_managed_atomics() {
+    return false;
+}
+
+hipError_t cprim_platform_common_error(hipError_t error) {
+    return error;
+}
+
 unsigned cprim_platform_most_blocks() {
     static const auto most = static_cast<unsigned>(std::clamp<uint64_t>(
         setting("CPRIM_HOST_BLOCKS", CPRIM_MOST_BLOCKS), 1, CPRIM_MOST_BLOCKS));
     return most;
+}
+
+uint64_t cprim_host_copied_bytes() {
+    return machine().copied_bytes;
 }
 
 void cprim_host_fail_call(uint64_t nth, hipError_t error) {

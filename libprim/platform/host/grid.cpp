@@ -56,11 +56,19 @@ public:
     bool has_several_blocks() const { return blocks_ > 1; }
 
     void run_blocks() {
-        for (uint64_t turn = next_++; turn < blocks_ && !device_.faulted; turn = next_++) {
+        for (uint64_t turn = next_++; turn < blocks_ && device_.error == hipSuccess;
+             turn = next_++) {
             const uint64_t number = (first_ + turn * step_) % blocks_;
-            if (const char *cause = immortal<BlockPool>().run(launch_, number)) {
-                machine().fault_cause = cause;
-                device_.faulted = true;
+            const hipError_t error = without_exceptions([&] {
+                const char *const cause = immortal<BlockPool>().run(launch_, number);
+                if (cause != nullptr && cause != no_memory) {
+                    machine().fault_cause = cause;
+                    return hipErrorLaunchFailure;
+                }
+                return cause != nullptr ? hipErrorOutOfMemory : hipSuccess;
+            });
+            if (error != hipSuccess) {
+                device_.error = error;
             }
         }
     }
@@ -80,7 +88,11 @@ class Workers {
 public:
     Workers() {
         for (unsigned i = 1; i < machine().workers; ++i) {
-            std::thread([this] { help(); }).detach();
+            // Having fewer only costs time.
+            (void)without_exceptions([this] {
+                std::thread([this] { help(); }).detach();
+                return hipSuccess;
+            });
         }
     }
 
@@ -125,7 +137,7 @@ void run_kernel(const Launch &launch, int device) {
         std::abort();
     }
     if (illness == Illness::fault) {
-        device_at(device).faulted = true;
+        device_at(device).error = hipErrorLaunchFailure;
     }
     Grid grid(launch, device);
     if (grid.has_several_blocks()) {
@@ -150,9 +162,13 @@ using namespace cprim::host;
 
 hipError_t cprim_host_launch(cprim_host_kernel kernel, const dim3 *grid, const dim3 *block,
                              size_t shared_bytes, hipStream_t stream) {
-    const std::shared_ptr<void> arguments(kernel.bound, kernel.destroy);
+    std::unique_ptr<void, void (*)(void *)> owned(kernel.bound, kernel.destroy);
     const Launch launch{kernel, *grid, *block, shared_bytes};
     return runtime_call([&] {
+        if (owned == nullptr) {
+            return hipErrorOutOfMemory;
+        }
+        const std::shared_ptr<void> arguments(std::move(owned));
         if (!within_limits(launch)) {
             return hipErrorInvalidConfiguration;
         }

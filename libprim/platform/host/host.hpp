@@ -5,6 +5,7 @@
 #include <hip/hip_runtime.h>
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <vector>
 
@@ -29,7 +30,7 @@ enum class Illness { none, wrong, hang, abort, fault, no_kernel, out_of_memory }
 
 struct Device {
     Illness illness = Illness::none;
-    std::atomic<bool> faulted{false}; // for good, as on a GPU
+    std::atomic<hipError_t> error{hipSuccess}; // for good, as on a GPU
 };
 
 struct Machine {
@@ -41,7 +42,7 @@ struct Machine {
     size_t memory_bytes;
     std::atomic<const char *> fault_cause{"a kernel faulted"};
     std::atomic<uint64_t> calls{0}, allocations{0}, live_bytes{0}, live_objects{0}, loads{0};
-    std::atomic<uint64_t> selections{0}, failing_call{0};
+    std::atomic<uint64_t> selections{0}, copied_bytes{0}, failing_call{0};
     std::atomic<hipError_t> failure{hipSuccess};
 };
 
@@ -56,18 +57,32 @@ hipError_t begin_call();
 // Keeps a failure for hipGetLastError. "Not ready" is one, which is the worst that runtimes do.
 hipError_t end_call(hipError_t error);
 
+// The callers are C. All that throws here is a lack of memory, or of room for a thread.
+template <class Body>
+hipError_t without_exceptions(Body body) {
+    try {
+        return body();
+    } catch (const std::exception &) {
+        return hipErrorOutOfMemory;
+    }
+}
+
 template <class Body>
 hipError_t runtime_call(Body body) {
-    const hipError_t planned = begin_call();
-    return end_call(planned != hipSuccess ? planned : body());
+    return end_call(without_exceptions([&] {
+        const hipError_t planned = begin_call();
+        return planned != hipSuccess ? planned : body();
+    }));
 }
 
 // For calls that free or restore something: they do so even when they are to fail.
 template <class Body>
 hipError_t cleanup_call(Body body) {
-    const hipError_t planned = begin_call();
-    const hipError_t error = body();
-    return end_call(planned != hipSuccess ? planned : error);
+    return end_call(without_exceptions([&] {
+        const hipError_t planned = begin_call();
+        const hipError_t error = body();
+        return planned != hipSuccess ? planned : error;
+    }));
 }
 
 // ---- stream.cpp
@@ -93,7 +108,9 @@ struct Launch {
 // The fibers and shared memory that run one block at a time.
 class Block;
 Block *new_block();
-// Runs block `number` to its end. Returns the cause of its fault, or null.
+inline constexpr char no_memory[] = "the host has no memory left for a block";
+// Runs block `number` to its end. Returns the cause of its fault, which may be `no_memory`; or
+// null.
 const char *run_block(Block &block, const Launch &launch, uint64_t number);
 
 } // namespace cprim::host

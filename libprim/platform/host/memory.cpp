@@ -19,7 +19,8 @@ struct Allocations {
     std::map<uintptr_t, Allocation> by_address;
 };
 
-cprim_location locate(const void *pointer) {
+// The allocation that holds the pointer; or else one at the pointer itself, of pageable memory.
+std::pair<uintptr_t, Allocation> find_allocation(const void *pointer) {
     auto &all = immortal<Allocations>();
     const std::lock_guard lock(all.mutex);
     const auto address = reinterpret_cast<uintptr_t>(pointer);
@@ -27,10 +28,14 @@ cprim_location locate(const void *pointer) {
     if (found != all.by_address.begin()) {
         --found;
         if (address - found->first < found->second.bytes) {
-            return found->second.location;
+            return *found;
         }
     }
-    return {CPRIM_PLACE_PAGEABLE, 0};
+    return {address, {0, {CPRIM_PLACE_PAGEABLE, 0}}};
+}
+
+cprim_location locate(const void *pointer) {
+    return find_allocation(pointer).second.location;
 }
 
 hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
@@ -62,6 +67,8 @@ hipError_t release(void *pointer, bool pinned) {
             return error;
         }
         drain(locate(pointer).device);
+        // As in HIP, a pointer inside a block frees the block.
+        pointer = reinterpret_cast<void *>(find_allocation(pointer).first);
         auto &all = immortal<Allocations>();
         const std::lock_guard lock(all.mutex);
         const auto found = all.by_address.find(reinterpret_cast<uintptr_t>(pointer));
@@ -86,6 +93,7 @@ hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_
     if (row_bytes == 0 || rows == 0) {
         return hipSuccess;
     }
+    machine().copied_bytes += row_bytes * rows;
     const bool reads_back =
         locate(from).place == CPRIM_PLACE_DEVICE && locate(to).place != CPRIM_PLACE_DEVICE;
     return submit(stream, [=](int device) {
@@ -112,6 +120,13 @@ hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) 
     });
 }
 
+hipError_t cprim_platform_is_inside(const void *pointer, bool *is_inside) {
+    return runtime_call([&] {
+        *is_inside = find_allocation(pointer).first != reinterpret_cast<uintptr_t>(pointer);
+        return hipSuccess;
+    });
+}
+
 hipError_t hipMalloc(void **pointer, size_t bytes) {
     return allocate(pointer, bytes, CPRIM_PLACE_DEVICE);
 }
@@ -120,7 +135,11 @@ hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned /*flags*/) {
     return allocate(pointer, bytes, CPRIM_PLACE_MANAGED);
 }
 
-hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned /*flags*/) {
+hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
+    // On AMD the host would not see what a running kernel writes there.
+    if (flags != 0 && (flags & hipHostMallocCoherent) == 0) {
+        return end_call(hipErrorInvalidValue);
+    }
     return allocate(pointer, bytes, CPRIM_PLACE_PINNED);
 }
 
@@ -146,7 +165,8 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKin
 
 hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
     const hipError_t error = hipMemcpyAsync(to, from, bytes, kind, nullptr);
-    return error != hipSuccess ? error : end_call(synchronize(nullptr));
+    return error != hipSuccess ? error
+                               : end_call(without_exceptions([] { return synchronize(nullptr); }));
 }
 
 hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) {

@@ -35,7 +35,13 @@ void serve(Stream *stream) {
         }
         if (operation.work && health_of(stream->device) == hipSuccess) {
             lock.unlock();
-            std::exchange(operation.work, nullptr)(stream->device);
+            const hipError_t error = without_exceptions([&] {
+                std::exchange(operation.work, nullptr)(stream->device);
+                return hipSuccess;
+            });
+            if (error != hipSuccess) {
+                device_at(stream->device).error = error;
+            }
             lock.lock();
         }
         *operation.marker = {true, std::chrono::steady_clock::now()};
@@ -80,11 +86,13 @@ Marker enqueue(Lock &lock, Stream &stream, Work work, Marker after) {
         operation.after.push_back(
             streams().null_streams[static_cast<size_t>(stream.device)].latest);
     }
-    stream.latest = operation.marker;
-    stream.pending.push_back(std::move(operation));
-    if (!std::exchange(stream.has_thread, true)) {
+    // In this order, an exception leaves no marker that will never complete.
+    if (!stream.has_thread) {
         std::thread(serve, &stream).detach();
+        stream.has_thread = true;
     }
+    stream.pending.push_back(std::move(operation));
+    stream.latest = stream.pending.back().marker;
     stream.woken.notify_one();
     return stream.latest;
 }

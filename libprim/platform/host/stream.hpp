@@ -67,7 +67,7 @@ inline bool is_complete(const Marker &marker) {
 }
 
 inline hipError_t health_of(int device) {
-    return device_at(device).faulted ? hipErrorLaunchFailure : hipSuccess;
+    return device_at(device).error;
 }
 
 // The functions below need the mutex.

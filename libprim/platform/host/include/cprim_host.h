@@ -37,6 +37,8 @@ typedef struct cprim_host_counters {
     uint64_t selections;   /* of a device, with hipSetDevice */
 } cprim_host_counters;
 cprim_host_counters cprim_host_count(void);
+/* By hipMemcpy and its kin. */
+uint64_t cprim_host_copied_bytes(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

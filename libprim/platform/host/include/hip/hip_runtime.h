@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <new>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -97,7 +98,8 @@ cprim_host_kernel bind(void (*kernel)(Parameters...), [[maybe_unused]] void **ar
         void (*kernel)(Parameters...);
         std::tuple<Parameters...> arguments;
     };
-    return {new Bound{kernel, {*static_cast<const Parameters *>(arguments[Index])...}},
+    return {new (std::nothrow)
+                Bound{kernel, {*static_cast<const Parameters *>(arguments[Index])...}},
             [](const void *bound) {
                 const auto *call = static_cast<const Bound *>(bound);
                 std::apply(call->kernel, call->arguments);

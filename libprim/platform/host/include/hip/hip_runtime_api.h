@@ -66,6 +66,7 @@ typedef enum hipStreamCaptureStatus {
 #define hipEventBlockingSync 1U
 #define hipEventDisableTiming 2U
 #define hipHostMallocPortable 1U
+#define hipHostMallocCoherent 0x40000000U
 #define hipMemAttachGlobal 1U
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */

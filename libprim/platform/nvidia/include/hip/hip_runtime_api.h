@@ -58,6 +58,7 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipGraphLaunch cudaGraphLaunch
 #define hipHostFree cudaFreeHost
 #define hipHostMalloc cudaHostAlloc
+#define hipHostMallocCoherent 0U
 #define hipHostMallocPortable cudaHostAllocPortable
 #define hipMalloc cudaMalloc
 #define hipMallocManaged cudaMallocManaged
