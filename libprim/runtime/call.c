@@ -150,8 +150,8 @@ static cprim_status launch_work(const run *self) {
     }
     const cprim_status status = self->enqueue(call, self->plan);
     if (status != CPRIM_SUCCESS && self->block != NULL) {
-        self->block->cleared =
-            false; /* the kernel that failed may be the one that restores the zeros */
+        /* The launch that failed may be the one that restores the zeros. */
+        self->block->cleared = false;
     }
     return status;
 }

@@ -77,11 +77,11 @@ static cprim_status call_with_several_kernels(unsigned which, const char *text, 
 }
 
 Test(ill_devices, a_failed_launch_does_not_spoil_the_next_call) {
-    enum { N = 50000 };
+    enum { N = 100000 };
     char *const text = lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, N);
     uint64_t *const found = lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, 2 * sizeof *found);
-    memset(text, 0, N);
-    text[N / 2] = 1;
+    memset(text, 0, N / 2);
+    test_random_bytes(&(uint64_t){1}, text + N / 2, N / 2);
     for (unsigned which = 0; which < 3; which++) {
         cprim_status status = CPRIM_ERROR_OUT_OF_MEMORY;
         for (uint64_t nth = 1; status != CPRIM_SUCCESS || nth < 30; nth++) {

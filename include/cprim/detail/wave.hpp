@@ -25,7 +25,8 @@
 #endif
 
 // Lets a kernel index its parameter, or take its address, without a copy in local memory.
-#if defined(__CUDACC__) && !defined(__HIP__) && __CUDACC_VER_MAJOR__ >= 12
+#if defined(__CUDACC__) && !defined(__HIP__) && __CUDACC_VER_MAJOR__ >= 12 &&                      \
+    (!defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700)
 #define CPRIM_GRID_CONSTANT __grid_constant__
 #else
 #define CPRIM_GRID_CONSTANT
