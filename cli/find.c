@@ -158,13 +158,20 @@ static bool is_stream(const char *path, struct stat *file) {
            !S_ISREG(file->st_mode);
 }
 
-/* Reading the key would then use up the input, under whatever names the two go. */
-static bool share_a_stream(const char *key_path, const char *path) {
+/* Whether reading the key would use up an input, under whatever names the two go. */
+static bool shares_a_stream(const char *key_path, char *const *paths, int count) {
     struct stat key;
-    struct stat input;
-    return (strcmp(key_path, "-") == 0 && strcmp(path, "-") == 0) ||
-           (is_stream(key_path, &key) && is_stream(path, &input) && key.st_dev == input.st_dev &&
-            key.st_ino == input.st_ino);
+    const bool key_is_stream = is_stream(key_path, &key);
+    for (int i = 0; i < (count > 0 ? count : 1); i++) {
+        const char *const path = count > 0 ? paths[i] : "-";
+        struct stat input;
+        if ((strcmp(key_path, "-") == 0 && strcmp(path, "-") == 0) ||
+            (key_is_stream && is_stream(path, &input) && key.st_dev == input.st_dev &&
+             key.st_ino == input.st_ino)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 int command_find(int argc, char **argv) {
@@ -195,11 +202,8 @@ int command_find(int argc, char **argv) {
             return complain("find needs a key; try cprim find --help");
         }
         request.key_text = argv[optind++];
-    }
-    for (int i = optind; request.key_path != NULL && (i < argc || i == optind); i++) {
-        if (share_a_stream(request.key_path, i < argc ? argv[i] : "-")) {
-            return complain("one stream cannot be both the key and the input; name a file");
-        }
+    } else if (shares_a_stream(request.key_path, argv + optind, argc - optind)) {
+        return complain("one stream cannot be both the key and the input; name a file");
     }
     if (request.ignore_case && request.type != NULL && request.type->type != CPRIM_U8) {
         return complain("-i is for bytes, but --type is %s; leave one out", request.type->name);

@@ -3,7 +3,6 @@
 #include "measure.h"
 #include "runtime/sizes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_KEY = 100000, BLOCK = 1 << 20 };

@@ -4,7 +4,6 @@
 #include "measure.h"
 #include "runtime/sizes.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,7 @@
  *
  * Its scratch holds the primitive's own, then the inputs that travel by value. Unless the caller
  * brings it, where it comes from depends on how the call runs:
- *   - one that waits borrows a block for itself, so that it can wait without the stream slot's
- * lock;
+ *   - one that waits borrows a block for itself, so that it can wait without its slot's lock;
  *   - one that is captured gets a block that stays with the graph;
  *   - any other uses its stream slot's block, which the stream's order keeps calls from sharing. */
 #include "runtime/call.h"

@@ -66,12 +66,12 @@ hipError_t release(void *pointer, bool pinned) {
             error != hipSuccess || pointer == nullptr) {
             return error;
         }
-        drain(locate(pointer).device);
         // As in HIP, a pointer inside a block frees the block.
-        pointer = reinterpret_cast<void *>(find_allocation(pointer).first);
+        const auto [start, block] = find_allocation(pointer);
+        drain(block.location.device);
         auto &all = immortal<Allocations>();
         const std::lock_guard lock(all.mutex);
-        const auto found = all.by_address.find(reinterpret_cast<uintptr_t>(pointer));
+        const auto found = all.by_address.find(start);
         if (found == all.by_address.end() ||
             (found->second.location.place == CPRIM_PLACE_PINNED) != pinned) {
             return hipErrorInvalidValue;
@@ -79,7 +79,7 @@ hipError_t release(void *pointer, bool pinned) {
         --machine().live_objects;
         machine().live_bytes -= found->second.bytes;
         all.by_address.erase(found);
-        std::free(pointer);
+        std::free(reinterpret_cast<void *>(start));
         return hipSuccess;
     });
 }
