@@ -25,7 +25,10 @@
  * Bounds. No byte outside your ranges is read or written, not even within an aligned word.
  * Threads. Any handle may be used from many threads at once, until one of them destroys it.
  *
- * The library never prints, aborts or exits (though HIP before 7 aborts on a kernel fault), and
+ * A struct that starts with `size` may grow at its end. The library reads and writes only the
+ * fields that both it and the caller know.
+ *
+ * The library never prints, aborts or exits (though some versions of HIP abort: see limits.md), and
  * leaves the current device as it found it. */
 #ifndef CPRIM_H
 #define CPRIM_H
@@ -100,7 +103,13 @@ typedef struct cprim_event cprim_event;     /* a point in a queue's work */
 cprim_status cprim_context_create(const int *devices, size_t count, cprim_context **context);
 /* Its queues keep it alive. Graphs captured from it must not run after the last goes. */
 cprim_status cprim_context_destroy(cprim_context *context);
-/* Frees the scratch of every call captured so far. Their graphs must not run again. */
+/* Frees the context's idle scratch and staging memory, and says how much (`bytes` may be NULL). It
+ * does not touch what graphs hold. Nor does it wait for the context's calls: since freeing waits
+ * for the device, it passes over a device on which they may still be running. Finish the queues
+ * first to get everything back. */
+cprim_status cprim_context_trim(cprim_context *context, size_t *bytes);
+/* Frees the scratch of every call captured so far. Their graphs must not run again. Only AMD needs
+ * this: elsewhere scratch returns to the context once its graph and all instances are destroyed. */
 cprim_status cprim_context_release_captures(cprim_context *context);
 
 /* The same bits as Unified Runtime's queue flags. With none, calls run in order on a stream of the
@@ -513,7 +522,7 @@ typedef struct cprim_check_report {
     uint64_t lower, upper; /* and the last one's bounds: the value is at `lower` if they differ */
     uint64_t bytes_per_second; /* read plus written by a copy; 0 if the check did not get there */
     uint64_t elapsed_ns;
-    cprim_device_info device; /* zeros if the check did not get that far */
+    cprim_device_info device; /* zeros if the check did not get that far; last, so it can grow */
 } cprim_check_report;
 
 /* Returns SUCCESS only for a pass, and always by the timeout. NULL options are the defaults. Bad

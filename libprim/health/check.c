@@ -3,7 +3,8 @@
 #include "health/check.h"
 
 #include "runtime/clock.h"
-#include "runtime/options.h"
+#include "runtime/sized.h"
+#include "runtime/sizes.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -13,11 +14,16 @@
 #include <string.h>
 #include <time.h>
 
-enum { NS_PER_S = 1000000000, LARGEST_OPTIONS = 4096 };
+enum { NS_PER_S = 1000000000 };
+
+_Static_assert(offsetof(cprim_check_report, device) + sizeof(cprim_device_info) ==
+                   sizeof(cprim_check_report),
+               "a field after `device` would move when cprim_device_info grows");
 
 typedef struct watched_check {
     cprim_check check;          /* first, so that one pointer serves for both */
-    cprim_check_report *report; /* the caller's, or NULL once abandoned */
+    cprim_check_report *report; /* the waiting thread's, or NULL once abandoned */
+    void *callers_report;       /* as much of it as the caller has room for */
     bool has_ended;
     struct watched_check *next_abandoned;
 } watched_check;
@@ -69,9 +75,11 @@ static void set_verdict(cprim_check_report *report, cprim_status status) {
 
 cprim_status cprim_check_publish(cprim_check *check) {
     pthread_mutex_lock(&lock);
-    cprim_check_report *const report = ((watched_check *)check)->report;
+    const watched_check *const watched = (watched_check *)check;
+    cprim_check_report *const report = watched->report;
     if (report != NULL) {
         *report = check->findings;
+        cprim_sized_write(watched->callers_report, report, sizeof *report);
     }
     pthread_mutex_unlock(&lock);
     return report != NULL ? CPRIM_SUCCESS : cprim_fail(CPRIM_ERROR_TIMEOUT, "nobody waits");
@@ -137,11 +145,11 @@ static cprim_status await_earlier_check(int device, uint64_t deadline_ns) {
 
 /* On success the report has its verdict. */
 static cprim_status watch(const cprim_check *check, cprim_check_report *report,
-                          uint64_t deadline_ns) {
+                          void *callers_report, uint64_t deadline_ns) {
     CPRIM_TRY(await_earlier_check(check->device, deadline_ns));
     watched_check *const watched = malloc(sizeof *watched);
     CPRIM_TRY(cprim_need_memory(watched, "a check"));
-    *watched = (watched_check){.check = *check, .report = report};
+    *watched = (watched_check){.check = *check, .report = report, .callers_report = callers_report};
     pthread_t thread;
     if (!start_thread(watched, &thread)) {
         free(watched);
@@ -173,21 +181,16 @@ static cprim_status watch(const cprim_check *check, cprim_check_report *report,
 }
 
 static cprim_status read_options(const cprim_check_options *given, cprim_check_options *options) {
-    if (given->size < sizeof *given || given->size > LARGEST_OPTIONS) {
+    CPRIM_TRY(cprim_sized_read(options, sizeof *options, given, "CPRIM_CHECK_OPTIONS_INIT"));
+    if (options->items > CPRIM_CHECK_MAX_ITEMS) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "options->size is %zu; start from CPRIM_CHECK_OPTIONS_INIT", given->size);
-    }
-    CPRIM_TRY(cprim_refuse_unknown_options(given, sizeof *given, given->size));
-    if (given->items > CPRIM_CHECK_MAX_ITEMS) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "options->items is %" PRIu64 "; use at most %" PRIu64, given->items,
+                          "options->items is %" PRIu64 "; use at most %" PRIu64, options->items,
                           CPRIM_CHECK_MAX_ITEMS);
     }
-    if (given->iterations == 0 || given->timeout_ns == 0) {
+    if (options->iterations == 0 || options->timeout_ns == 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "options->%s is 0; use at least 1",
-                          given->iterations == 0 ? "iterations" : "timeout_ns");
+                          options->iterations == 0 ? "iterations" : "timeout_ns");
     }
-    *options = *given;
     return CPRIM_SUCCESS;
 }
 
@@ -195,29 +198,25 @@ cprim_status cprim_check_device(int device, const cprim_check_options *options,
                                 cprim_check_report *report) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     cprim_enter(__func__);
-    CPRIM_TRY(cprim_need_result(report, "report"));
-    if (report->size < sizeof *report) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "report->size is %zu; set it to sizeof(cprim_check_report)",
-                          report->size);
-    }
-    cprim_check check = {device, CPRIM_CHECK_OPTIONS_INIT, {.size = report->size, .step = "start"}};
+    CPRIM_TRY(cprim_sized_check(report, sizeof *report, "report", "cprim_check_report"));
+    cprim_check check = {device, CPRIM_CHECK_OPTIONS_INIT, {.step = "start"}};
     if (options != NULL) {
         CPRIM_TRY(read_options(options, &check.options));
     }
-    *report = check.findings;
+    cprim_check_report whole = check.findings;
+    cprim_sized_write(report, &whole, sizeof whole);
     pthread_once(&once, use_monotonic_clock);
 
     const uint64_t began = cprim_now_ns();
-    const uint64_t timeout = check.options.timeout_ns;
     const cprim_status status =
-        watch(&check, report, began + (timeout < INT64_MAX / 2 ? timeout : INT64_MAX / 2));
+        watch(&check, &whole, report, began + smaller(check.options.timeout_ns, INT64_MAX / 2));
     if (status != CPRIM_SUCCESS) {
-        set_verdict(report, status);
+        set_verdict(&whole, status);
     }
-    report->elapsed_ns = cprim_now_ns() - began;
-    return report->status == CPRIM_SUCCESS
+    whole.elapsed_ns = cprim_now_ns() - began;
+    cprim_sized_write(report, &whole, sizeof whole);
+    return whole.status == CPRIM_SUCCESS
                ? CPRIM_SUCCESS
-               : cprim_fail(report->status, "device %d, at the step \"%s\": %s", device,
-                            report->step, report->cause);
+               : cprim_fail(whole.status, "device %d, at the step \"%s\": %s", device, whole.step,
+                            whole.cause);
 }

@@ -111,3 +111,21 @@ cprim_status cprim_context_release_captures(cprim_context *context) {
     for_each_pool(context, cprim_pool_release_captures);
     return CPRIM_SUCCESS;
 }
+
+cprim_status cprim_context_trim(cprim_context *context, size_t *bytes) {
+    cprim_enter(__func__);
+    size_t unwanted = 0;
+    size_t *const freed = bytes != NULL ? bytes : &unwanted;
+    *freed = 0;
+    CPRIM_TRY(cprim_need_handle(context, "context"));
+    for (size_t i = 0; i < context->device_count; i++) {
+        cprim_device_state *const state = &context->states[i];
+        if (!cprim_pool_is_empty(&state->pool)) {
+            cprim_device_guard guard;
+            CPRIM_TRY(cprim_guard_begin(&guard, state->device));
+            *freed += cprim_pool_trim(&state->pool);
+            CPRIM_TRY(cprim_guard_end(&guard, CPRIM_SUCCESS));
+        }
+    }
+    return CPRIM_SUCCESS;
+}

@@ -1,4 +1,5 @@
 #include "runtime/device.h"
+#include "runtime/sized.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -105,22 +106,17 @@ cprim_status cprim_device_queue_flags(int device, uint32_t *supported) {
 
 cprim_status cprim_device_describe(int device, cprim_device_info *info) {
     cprim_enter(__func__);
-    CPRIM_TRY(cprim_need_result(info, "info"));
-    if (info->size < sizeof *info) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "info->size is %zu; set it to sizeof(cprim_device_info)", info->size);
-    }
+    CPRIM_TRY(cprim_sized_check(info, sizeof *info, "info", "cprim_device_info"));
     CPRIM_TRY(cprim_device_check_number(device));
     hipDeviceProp_t properties;
     CPRIM_TRY_HIP(hipGetDeviceProperties(&properties, device), "read the device's properties");
-    cprim_device_info found = {.size = info->size,
-                               .memory_bytes = properties.totalGlobalMem,
+    cprim_device_info found = {.memory_bytes = properties.totalGlobalMem,
                                .wave_width = (uint32_t)properties.warpSize,
                                .compute_units = (uint32_t)properties.multiProcessorCount};
     CPRIM_TRY_HIP(hipDeviceGetPCIBusId(found.bus_id, sizeof found.bus_id, device),
                   "read the device's bus id");
     (void)snprintf(found.name, sizeof found.name, "%s", properties.name);
     cprim_platform_architecture(&properties, &found);
-    *info = found;
+    cprim_sized_write(info, &found, sizeof found);
     return CPRIM_SUCCESS;
 }

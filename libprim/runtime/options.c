@@ -1,33 +1,9 @@
 #include "runtime/options.h"
+#include "runtime/sized.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-/* No later struct will be this large, so such a size is garbage, and is not worth reading. */
-enum { LARGEST_OPTIONS = 4096, KNOWN_FLAGS = 0x3f };
-
-cprim_status cprim_refuse_unknown_options(const void *given, size_t known_size, size_t size) {
-    for (size_t i = known_size; i < size; i++) {
-        if (((const unsigned char *)given)[i] != 0) {
-            return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                              "options sets byte %zu, which cprim " CPRIM_VERSION
-                              " does not know; link a newer cprim",
-                              i);
-        }
-    }
-    return CPRIM_SUCCESS;
-}
-
-static cprim_status copy_known_part(const cprim_options *given, cprim_options *options) {
-    const size_t size = given->size;
-    if (size == 0 || size > LARGEST_OPTIONS ||
-        (size < sizeof *options && size % _Alignof(cprim_options) != 0)) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "options->size is %zu; start from CPRIM_OPTIONS_INIT", size);
-    }
-    memcpy(options, given, size < sizeof *options ? size : sizeof *options);
-    return cprim_refuse_unknown_options(given, sizeof *options, size);
-}
+enum { KNOWN_FLAGS = 0x3f };
 
 static cprim_status check_taken(const cprim_options *options, uint32_t takes) {
     static const struct {
@@ -76,7 +52,7 @@ cprim_status cprim_read_options(const cprim_options *given, uint32_t takes,
     if (given == NULL) {
         return CPRIM_SUCCESS;
     }
-    CPRIM_TRY(copy_known_part(given, options));
+    CPRIM_TRY(cprim_sized_read(options, sizeof *options, given, "CPRIM_OPTIONS_INIT"));
     if ((unsigned)options->compare > CPRIM_GE) {
         return cprim_fail(CPRIM_ERROR_INVALID_ENUM,
                           "options->compare is %d; use CPRIM_EQ, NE, LT, LE, GT or GE",

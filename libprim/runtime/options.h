@@ -21,8 +21,6 @@ static inline uint64_t cprim_not_found(const cprim_options *options, uint64_t co
 
 /* Checks the caller's options, which may be NULL or of another size, and copies them. */
 cprim_status cprim_read_options(const cprim_options *given, uint32_t takes, cprim_options *options);
-/* A caller's struct may be larger than this library's only by zeros. */
-cprim_status cprim_refuse_unknown_options(const void *given, size_t known_size, size_t size);
 
 #ifdef __cplusplus
 }

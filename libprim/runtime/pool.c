@@ -183,3 +183,21 @@ cprim_status cprim_pool_capture(cprim_pool *pool, size_t bytes, void **memory) {
     push(pool, &pool->captured, scratch);
     return CPRIM_SUCCESS;
 }
+
+size_t cprim_pool_trim(cprim_pool *pool) {
+    size_t bytes = 0;
+    pthread_mutex_lock(&pool->mutex);
+    for (cprim_scratch *scratch = pool->spare; scratch != NULL; scratch = scratch->next) {
+        if (scratch->busy && cprim_query_event(scratch->idle) != hipSuccess) {
+            pthread_mutex_unlock(&pool->mutex);
+            return 0;
+        }
+        bytes += CPRIM_ZEROED_BYTES + scratch->bytes;
+    }
+    cprim_staging_ring *const rings = pool->rings;
+    pool->rings = NULL;
+    pthread_mutex_unlock(&pool->mutex);
+    cprim_staging_ring_free(rings);
+    free_list(pool, &pool->spare);
+    return bytes;
+}

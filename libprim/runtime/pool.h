@@ -48,6 +48,9 @@ void cprim_pool_give_back(cprim_pool *pool, cprim_scratch *scratch);
 cprim_status cprim_pool_capture(cprim_pool *pool, size_t bytes, void **memory);
 void cprim_pool_release_captures(cprim_pool *pool);
 
+/* Frees the spare blocks and rings, and returns the blocks' bytes. */
+size_t cprim_pool_trim(cprim_pool *pool);
+
 /* hipMalloc that frees the spare blocks before it gives up. */
 cprim_status cprim_pool_malloc(cprim_pool *pool, size_t bytes, void **memory);
 

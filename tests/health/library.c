@@ -65,6 +65,23 @@ Test(library, a_missing_device_is_skipped) {
     ASSERT_EQUAL(report.verdict, CPRIM_VERDICT_SKIPPED);
 }
 
+/* As a program of today will look to a library whose structs have grown. */
+Test(library, structs_that_end_sooner_than_the_librarys) {
+    const cprim_check_options options = {offsetof(cprim_check_options, timeout_ns), 8, 6, 2, 0};
+    cprim_check_report report = {.size = offsetof(cprim_check_report, device.memory_bytes),
+                                 .device.memory_bytes = 7};
+    ASSERT_OK(cprim_check_device(test_device(), &options, &report));
+    ASSERT_EQUAL(report.size, offsetof(cprim_check_report, device.memory_bytes));
+    ASSERT_EQUAL(report.lower, 3);
+    cr_assert_str_eq(report.device.name, test_device_info().name);
+    ASSERT_EQUAL(report.device.memory_bytes, 7);
+
+    cprim_device_info info = {.size = offsetof(cprim_device_info, wave_width), .wave_width = 7};
+    ASSERT_OK(cprim_device_describe(test_device(), &info));
+    ASSERT_EQUAL(info.memory_bytes, test_device_info().memory_bytes);
+    ASSERT_EQUAL(info.wave_width, 7);
+}
+
 Test(library, bad_arguments_leave_the_report) {
     cprim_check_report report = {.size = sizeof report - 1, .lower = 7};
     ASSERT_REFUSED(cprim_check_device(0, NULL, NULL), CPRIM_ERROR_NULL_POINTER, "report");
