@@ -1,8 +1,7 @@
 /* The public calls that search for a key: each checks its arguments, and hands a request to plan.c
- * or stream.c. */
+ * through stream.c. */
 #include "runtime/predicate.h"
-#include "search/sink/sink.h"
-#include "search/stream.h"
+#include "search/plan.h"
 
 static cprim_status check_comparison(const cprim_call *call, const cprim_view *input,
                                      const cprim_view *key, cprim_comparison *comparison) {
@@ -13,35 +12,19 @@ static cprim_status check_comparison(const cprim_call *call, const cprim_view *i
     return cprim_describe_comparison(&call->options, input->type, comparison);
 }
 
-static cprim_status enqueue(cprim_call *call, void *argument) {
-    cprim_search_request *const request = argument;
-    cprim_enqueue *const search =
-        call->pageable != NULL ? cprim_enqueue_streamed : cprim_enqueue_search;
-    if (!call->wants_written) {
-        return search(call, request);
-    }
-    cprim_search_state *const state = call->scratch;
-    const cprim_out total = request->result;
-    request->result = CPRIM_OUT(&state->total, 1);
-    call->written = &state->total;
-    CPRIM_TRY(search(call, request));
-    return cprim_call_launched(
-        call, cprim_launch_answer(&total, 0, &state->total, UINT64_MAX, call->stream),
-        "run the answer kernel");
-}
-
 /* `positions` is NULL for the calls that have none. */
 static cprim_status run(const char *function, cprim_queue *queue, cprim_search_request request,
                         const cprim_out *positions, const cprim_options *options) {
-    const bool counts = request.goal == CPRIM_GOAL_COUNT;
-    const size_t n = request.input.count;
+    cprim_pattern_search *const search = &request.search;
+    const bool counts = search->goal == CPRIM_GOAL_COUNT;
+    const size_t n = search->input.count;
     cprim_call call;
     CPRIM_TRY(cprim_call_init(&call, function, queue, options,
                               CPRIM_TAKES_COMPARISON | CPRIM_TAKES_PREDICATE |
                                   (counts ? CPRIM_NON_OVERLAPPING : CPRIM_MINUS_ONE)));
-    CPRIM_TRY(cprim_call_streamable_input(&call, &request.input));
+    CPRIM_TRY(cprim_call_streamable_input(&call, &search->input));
     CPRIM_TRY(cprim_call_input(&call, "key", &request.key));
-    CPRIM_TRY(check_comparison(&call, &request.input, &request.key, &request.how));
+    CPRIM_TRY(check_comparison(&call, &search->input, &request.key, &request.how));
     if (counts && request.key.count == 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "key.count is 0, which would match everywhere; pass at least one item");
@@ -55,19 +38,21 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
         CPRIM_TRY(cprim_call_output(&call, "positions", &request.positions, request.positions.count,
                                     CPRIM_WRITES_FIRST));
     }
-    if (positions == NULL || cprim_is_wanted(&request.result)) {
+    if (positions == NULL || cprim_is_wanted(&search->result)) {
         CPRIM_TRY(
-            cprim_call_positions(&call, counts ? "total" : "position", &request.result, 1, n));
+            cprim_call_positions(&call, counts ? "total" : "position", &search->result, 1, n));
     }
     call.wants_zeroed = true;
-    call.scratch_bytes = call.pageable != NULL ? cprim_streamed_scratch_bytes(&call, &request)
-                                               : cprim_search_scratch_bytes(&call, &request);
-    return cprim_call_run(&call, enqueue, &request);
+    search->request = &request;
+    call.scratch_bytes = cprim_search_scratch_bytes(&call, &request);
+    return cprim_call_run(&call, cprim_enqueue_pattern_search, search);
 }
 
 static cprim_search_request request_for(cprim_goal goal, cprim_view input, cprim_view key,
                                         cprim_out result) {
-    return (cprim_search_request){.goal = goal, .input = input, .key = key, .result = result};
+    return (cprim_search_request){
+        .search = {goal, input, result, key.count, key.count, cprim_search_for_key, NULL},
+        .key = key};
 }
 
 cprim_status cprim_search(cprim_queue *queue, cprim_view input, cprim_view key, cprim_out position,

@@ -3,59 +3,17 @@
 #include "compat/predicate_v1.h"
 #include "runtime/device.h"
 #include "runtime/sizes.h"
+#include "search/grid.h"
 #include "search/sink/sink.h"
 
 #include <cprim/detail/predicate.h>
 
 _Static_assert(sizeof(cprim_search_counters) <= CPRIM_ZEROED_BYTES, "the counters must fit");
 
-/* ---- Grids */
+/* ---- Engines */
 
 /* For each compute unit. All of a long key's kernels get through these in whole rounds. */
 enum { LONG_KEY_BLOCKS = CPRIM_SWEEP_BLOCKS_PER_UNIT * CPRIM_EQUALITY_BLOCKS };
-
-/* The waves in that many blocks for each compute unit. */
-static size_t waves_in(const cprim_call *call, size_t blocks) {
-    return call->traits->compute_units * blocks * CPRIM_SWEEP_THREADS / call->traits->wave_width;
-}
-
-static size_t tile_bytes(const cprim_call *call) {
-    return (size_t)call->traits->wave_width * CPRIM_LANE_BYTES;
-}
-
-/* `preferred`, unless the caller hints at fewer: then those, in whole waves. */
-static uint32_t block_threads(const cprim_call *call, uint32_t preferred) {
-    const size_t hint = call->options.block_size;
-    return (uint32_t)smaller(hint != 0 ? round_up(hint, call->traits->wave_width) : preferred,
-                             preferred);
-}
-
-/* A wave for each task, up to that many blocks for each compute unit. Few waves spread out thinly.
- */
-static void set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks, size_t blocks) {
-    const size_t wave = call->traits->wave_width;
-    const size_t waves = smaller(larger(tasks, 1), waves_in(call, blocks));
-    const size_t spread = divide_up(waves, call->traits->compute_units) * wave;
-    sweep->threads = block_threads(call, (uint32_t)smaller(spread, CPRIM_SWEEP_THREADS));
-    sweep->blocks = (uint32_t)larger(waves * wave / sweep->threads, 1);
-}
-
-/* Segments of up to the wanted size, such that each wave gets as many. One ends a cache line short
- * of a tile, so that it takes no more tiles at any alignment. */
-static void cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_items,
-                         size_t blocks) {
-    const size_t item_bytes = larger(cprim_type_size(sweep->input.type), 1);
-    const size_t share = divide_up(sweep->starts * item_bytes, waves_in(call, blocks));
-    const size_t wanted = larger(CPRIM_SEGMENT_BYTES, CPRIM_SEGMENT_KEYS * key_items * item_bytes);
-    const size_t bytes =
-        round_up(divide_up(share, share / wanted + 1) + CPRIM_LINE_BYTES, tile_bytes(call));
-    const size_t hinted = (size_t)call->options.items_per_thread * call->traits->wave_width;
-    sweep->segment_starts =
-        larger(larger((bytes - CPRIM_LINE_BYTES) / item_bytes, key_items), hinted);
-    set_grid(call, sweep, divide_up(sweep->starts, sweep->segment_starts), blocks);
-}
-
-/* ---- Engines */
 
 static size_t packed_bytes(const cprim_view *view) {
     return cprim_view_is_packed(view) ? view->count * cprim_type_size(view->type) : 0;
@@ -121,7 +79,8 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
         larger(stride, (size_t)call->options.items_per_thread * job->how.item_bytes);
     const bool splits = stride / job->how.scalar_bytes <= CPRIM_SKIP_SPLIT_GRAMS;
     job->probe_stride = (uint32_t)stride;
-    job->sweep.threads = block_threads(call, splits ? CPRIM_SWEEP_THREADS : CPRIM_SKIP_THREADS);
+    job->sweep.threads =
+        cprim_block_threads(call, splits ? CPRIM_SWEEP_THREADS : CPRIM_SKIP_THREADS);
     job->sweep.blocks = (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes),
                                           splits ? 2 * units : units);
     return run(call, job, cprim_launch_skip, "run the skip kernel");
@@ -129,15 +88,15 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
 
 static bool is_long(const cprim_call *call, const cprim_sweep *sweep) {
     return sweep->key.count * cprim_type_size(sweep->key.type) > CPRIM_LONG_KEY_BYTES &&
-           sweep->key.count > sweep->input.count / waves_in(call, CPRIM_EQUALITY_BLOCKS) / 3;
+           sweep->key.count > sweep->input.count / cprim_waves_in(call, CPRIM_EQUALITY_BLOCKS) / 3;
 }
 
 /* A segment has two tiles or more, and a span more than 3/8 of a key. The input has at most a key
  * for each wave. */
 static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carver,
                                      size_t input_bytes) {
-    const size_t waves =
-        smaller(waves_in(call, LONG_KEY_BLOCKS), input_bytes / 2 / tile_bytes(call) + 2);
+    const size_t waves = smaller(cprim_waves_in(call, LONG_KEY_BLOCKS),
+                                 input_bytes / 2 / cprim_tile_bytes(call) + 2);
     cprim_segment_hashes *const hashes = cprim_carve(carver, waves * sizeof *hashes);
     const size_t spans = smaller(3 * waves, input_bytes / (CPRIM_LONG_KEY_BYTES / 8 * 3) + 2);
     return (cprim_long_key){.hashes = hashes,
@@ -145,11 +104,11 @@ static cprim_long_key carve_long_key(const cprim_call *call, cprim_carver *carve
 }
 
 static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) {
-    const size_t tile = tile_bytes(call);
+    const size_t tile = cprim_tile_bytes(call);
     const size_t bytes = job->sweep.input.count * job->how.item_bytes + CPRIM_LINE_BYTES;
     const size_t key_bytes = job->sweep.key.count * job->how.item_bytes;
     cprim_long_key *const plan = &job->long_key;
-    set_grid(call, &job->sweep, divide_up(bytes, 2 * tile), LONG_KEY_BLOCKS);
+    cprim_set_grid(call, &job->sweep, divide_up(bytes, 2 * tile), LONG_KEY_BLOCKS);
     const size_t waves = (size_t)job->sweep.blocks * job->sweep.threads / call->traits->wave_width;
     plan->segment_bytes = round_up(divide_up(bytes, waves), tile);
     plan->span_bytes = key_bytes / 2 / tile * tile;
@@ -182,7 +141,8 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, v
     if (is_packed_equality(job)) {
         CPRIM_TRY(try_skip(call, job));
     } else if (!has_long_key) {
-        cut_segments(call, sweep, is_equality ? sweep->key.count : 1, CPRIM_SWEEP_BLOCKS_PER_UNIT);
+        cprim_cut_segments(call, sweep, is_equality ? sweep->key.count : 1,
+                           CPRIM_SWEEP_BLOCKS_PER_UNIT);
         CPRIM_TRY(call->options.predicate != NULL
                       ? run_predicate(call, job, v1_state)
                       : run(call, job, cprim_launch_generic, "run the generic kernel"));
@@ -193,89 +153,78 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, v
     if (!is_equality) {
         return CPRIM_SUCCESS;
     }
-    cut_segments(call, sweep, sweep->key.count, CPRIM_EQUALITY_BLOCKS);
+    cprim_cut_segments(call, sweep, sweep->key.count, CPRIM_EQUALITY_BLOCKS);
     return run(call, job, cprim_launch_equality, "run the equality kernel");
 }
 
 /* ---- search, find_end, count and find_all */
 
 typedef struct layout {
-    bool has_bitmap, is_greedy;
+    bool has_bitmap;
     void *v1_state;
     cprim_long_key long_key;
-    cprim_ranked_bitmap bitmap;
-    cprim_greedy greedy;
+    cprim_matches matches;
     size_t bytes;
 } layout;
 
-static bool needs_search(const cprim_search_request *request) {
-    return request->key.count != 0 && request->key.count <= request->input.count;
+static bool needs_search(size_t input_items, size_t key_items) {
+    return key_items != 0 && key_items <= input_items;
 }
 
-static layout lay_out(const cprim_call *call, const cprim_search_request *request) {
+static layout lay_out(const cprim_call *call, const cprim_search_request *request, size_t n,
+                      size_t room) {
     const size_t m = request->key.count;
     cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
-    layout made = {.is_greedy = (call->options.flags & CPRIM_NON_OVERLAPPING) != 0 && m > 1};
-    made.has_bitmap = needs_search(request) && (made.is_greedy || request->positions.count > 0);
+    const size_t gap = cprim_match_gap(call, m);
+    layout made = {.has_bitmap = needs_search(n, m) && (gap > 1 || room > 0)};
     if (call->options.predicate != NULL) {
         made.v1_state = cprim_carve(&carver, CPRIM_PREDICATE_V1_STATE_BYTES);
     }
     if (request->how.accepted == CPRIM_EQUAL &&
         m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
-        made.long_key =
-            carve_long_key(call, &carver, request->input.count * request->how.item_bytes);
+        made.long_key = carve_long_key(call, &carver, n * request->how.item_bytes);
     }
     if (made.has_bitmap) {
-        made.bitmap = cprim_carve_bitmap(&carver, request->input.count - m + 1);
-    }
-    if (made.has_bitmap && made.is_greedy) {
-        made.greedy = cprim_carve_greedy(&carver, made.bitmap.starts, m);
+        made.matches = cprim_carve_matches(&carver, n - m + 1, gap);
     }
     made.bytes = carver.used;
     return made;
 }
 
 size_t cprim_search_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
-    return lay_out(call, request).bytes;
+    return lay_out(call, request, cprim_largest_piece(call, &request->search),
+                   request->positions.count)
+        .bytes;
 }
 
-cprim_status cprim_enqueue_search(cprim_call *call, void *argument) {
+cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
+                                  const cprim_search_piece *piece) {
     const cprim_search_request *const request = argument;
-    cprim_search_job job = make_job(call, &request->input, &request->key, &request->how);
-    if (!needs_search(request)) {
-        const uint64_t answer = request->goal == CPRIM_GOAL_COUNT  ? 0
-                                : request->key.count != 0          ? job.sweep.not_found
-                                : request->goal == CPRIM_GOAL_LAST ? request->input.count
-                                                                   : 0;
-        return cprim_call_launched(
-            call, cprim_launch_answer(&request->result, answer, NULL, 0, call->stream),
-            "run the answer kernel");
+    const cprim_goal goal = request->search.goal;
+    const size_t n = piece->input.count;
+    cprim_search_job job = make_job(call, &piece->input, &request->key, &request->how);
+    if (!needs_search(n, request->key.count)) {
+        const uint64_t answer = goal == CPRIM_GOAL_COUNT  ? 0
+                                : request->key.count != 0 ? job.sweep.not_found
+                                : goal == CPRIM_GOAL_LAST ? n
+                                                          : 0;
+        return cprim_write_answer(call, &piece->result, answer);
     }
-    const layout scratch = lay_out(call, request);
+    const cprim_listing listing = {cprim_room_left(&request->positions, piece), piece->result,
+                                   piece->origin};
+    const layout scratch = lay_out(call, request, n, listing.positions.count);
     job.long_key = scratch.long_key;
-    job.sweep.starts = request->input.count - request->key.count + 1;
+    job.sweep.starts = n - request->key.count + 1;
     if (!scratch.has_bitmap) {
-        job.sweep.goal = request->goal;
-        job.sweep.result = request->result;
+        job.sweep.goal = goal;
+        job.sweep.result = piece->result;
         return run_engines(call, &job, scratch.v1_state);
     }
-    const cprim_ranked_bitmap *const bitmap = &scratch.bitmap;
-    const cprim_listing listing = {request->positions, request->result, request->origin};
     job.sweep.goal = CPRIM_GOAL_BITMAP;
-    job.sweep.bitmap = bitmap->bits;
-    CPRIM_TRY(cprim_call_launched(
-        call, hipMemsetAsync(bitmap->bits.words, 0, bitmap->bytes, call->stream),
-        "clear the match bitmap"));
+    job.sweep.bitmap = scratch.matches.bitmap.bits;
+    CPRIM_TRY(cprim_clear_bitmap(call, &scratch.matches.bitmap));
     CPRIM_TRY(run_engines(call, &job, scratch.v1_state));
-    CPRIM_TRY(cprim_call_launched(call,
-                                  cprim_launch_rank(bitmap, job.sweep.counters, NULL, call->stream),
-                                  "count the matches"));
-    return cprim_call_launched(
-        call,
-        scratch.is_greedy
-            ? cprim_launch_greedy(bitmap, &scratch.greedy, &listing, &job, call->stream)
-            : cprim_launch_list(bitmap, &listing, call->stream),
-        "list the matches");
+    return cprim_list_matches(call, &scratch.matches, &listing);
 }
 
 /* ---- Rows */
@@ -337,8 +286,8 @@ cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
     job.sweep.starts = larger(items, 1);
     const size_t blocks =
         job.how.accepted == CPRIM_EQUAL ? CPRIM_EQUALITY_BLOCKS : CPRIM_SWEEP_BLOCKS_PER_UNIT;
-    cut_segments(call, &job.sweep, 1, blocks);
-    set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts, blocks);
+    cprim_cut_segments(call, &job.sweep, 1, blocks);
+    cprim_set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts, blocks);
     if (rows > 0 && bitmap.pages != 0) {
         /* Otherwise a row costs a wave's time however short it is, so the bitmap pays sooner. */
         const size_t most_items = is_packed_equality(&job) ? items : items / 8;

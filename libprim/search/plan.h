@@ -5,8 +5,7 @@
 #ifndef CPRIM_SEARCH_PLAN_H
 #define CPRIM_SEARCH_PLAN_H
 
-#include "runtime/call.h"
-#include "search/job.h"
+#include "search/stream.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,17 +13,14 @@ extern "C" {
 
 /* One call of search, find_end, count or find_all. */
 typedef struct cprim_search_request {
-    cprim_goal goal; /* FIRST, LAST or COUNT */
-    cprim_view input, key;
-    cprim_out result;
+    cprim_pattern_search search;
+    cprim_view key;
     cprim_out positions; /* with COUNT: room for the first matches, which may be none */
-    uint64_t origin;     /* added to each of `positions` */
     cprim_comparison how;
 } cprim_search_request;
 
-/* It does not shrink as the input grows. */
 size_t cprim_search_scratch_bytes(const cprim_call *call, const cprim_search_request *request);
-cprim_enqueue cprim_enqueue_search;
+cprim_piece_searcher cprim_search_for_key;
 
 /* One call of cprim_search_rows. */
 typedef struct cprim_rows_request {

@@ -22,21 +22,35 @@ cprim_status cprim_call_streamable_input(cprim_call *call, cprim_view *input) {
     return cprim_call_input(call, "input", input);
 }
 
-/* At least two keys, so that no item travels more than twice. */
-static size_t piece_items(const cprim_search_request *request) {
-    const cprim_view *const input = &request->input;
+/* At least two matches, so that no item travels more than twice. */
+size_t cprim_largest_piece(const cprim_call *call, const cprim_pattern_search *search) {
+    const cprim_view *const input = &search->input;
+    if (call->pageable == NULL) {
+        return input->count;
+    }
     const size_t item_bytes = larger(cprim_type_size(input->type), 1);
     const size_t share = input->count * item_bytes / CPRIM_STREAMED_PIECES;
     size_t bytes = CPRIM_SMALLEST_PIECE_BYTES;
     while (2 * bytes <= smaller(share, CPRIM_LARGEST_PIECE_BYTES)) {
         bytes *= 2;
     }
-    return smaller(larger(bytes / item_bytes, 2 * request->key.count), input->count);
+    return smaller(larger(bytes / item_bytes, 2 * search->longest), input->count);
+}
+
+cprim_out cprim_room_left(const cprim_out *out, const cprim_search_piece *piece) {
+    cprim_out left = *out;
+    const size_t used = smaller(piece->earlier, left.count);
+    if (used > 0) {
+        left.data = (char *)left.data + used * cprim_type_size(left.type);
+        left.count -= used;
+    }
+    return left;
 }
 
 typedef struct stream {
     cprim_call *call;
-    const cprim_search_request *request;
+    const cprim_pattern_search *search;
+    cprim_cut cut;
     cprim_uploader uploader;
     bool is_greedy;
     size_t answer; /* so far */
@@ -46,17 +60,6 @@ typedef struct stream {
 
 enum { MAILBOX_ANSWER, MAILBOX_RESUME };
 
-/* The room for positions that earlier pieces have left. */
-static cprim_out positions_left(const stream *self) {
-    cprim_out left = self->request->positions;
-    const size_t used = smaller(self->answer, left.count);
-    if (used > 0) {
-        left.data = (char *)left.data + used * cprim_type_size(left.type);
-        left.count -= used;
-    }
-    return left;
-}
-
 /* Takes from the piece what the last match covers. */
 static cprim_status begin_piece(stream *self, cprim_piece *piece) {
     cprim_call *const call = self->call;
@@ -64,13 +67,17 @@ static cprim_status begin_piece(stream *self, cprim_piece *piece) {
     piece->origin += covered;
     piece->items = cprim_view_part(&piece->items, covered, piece->items.count - covered);
 
-    cprim_search_request part = *self->request;
-    part.input = piece->items;
-    part.result = CPRIM_OUT(&self->uploader.mailbox[MAILBOX_ANSWER], 1);
-    part.positions = positions_left(self);
-    part.origin = piece->origin;
+    const cprim_pattern_search *const search = self->search;
+    const size_t count = piece->items.count;
+    const bool is_last = piece->origin + count == search->input.count;
+    const cprim_search_piece part = {
+        .input = piece->items,
+        .origin = piece->origin,
+        .own_items = is_last ? count : cprim_starts_in(&self->cut, count),
+        .earlier = search->goal == CPRIM_GOAL_COUNT ? self->answer : 0,
+        .result = CPRIM_OUT(&self->uploader.mailbox[MAILBOX_ANSWER], 1)};
     CPRIM_TRY(cprim_uploader_await(&self->uploader));
-    CPRIM_TRY(cprim_enqueue_search(call, &part));
+    CPRIM_TRY(search->search_piece(call, search->request, &part));
     if (self->is_greedy) {
         const cprim_search_state *const state = call->scratch;
         CPRIM_TRY_HIP(hipMemcpyAsync(&self->uploader.mailbox[MAILBOX_RESUME], &state->resume,
@@ -85,10 +92,10 @@ static cprim_status end_piece(stream *self, const cprim_piece *piece) {
     CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream),
                   "search a piece of the input");
     const size_t found = self->uploader.mailbox[MAILBOX_ANSWER];
-    if (self->request->goal != CPRIM_GOAL_COUNT) {
+    if (self->search->goal != CPRIM_GOAL_COUNT) {
         self->settled = found < piece->items.count;
         self->answer = self->settled ? piece->origin + found
-                                     : cprim_not_found(&call->options, self->request->input.count);
+                                     : cprim_not_found(&call->options, self->search->input.count);
         return CPRIM_SUCCESS;
     }
     self->answer += found;
@@ -112,29 +119,37 @@ static cprim_status search_pieces(stream *self) {
     return CPRIM_SUCCESS;
 }
 
-cprim_status cprim_enqueue_streamed(cprim_call *call, void *argument) {
-    const cprim_search_request *const request = argument;
-    if (request->key.count == 0 || request->key.count > request->input.count) {
-        return cprim_enqueue_search(call, argument); /* which reads no item */
+static cprim_status search_into(cprim_call *call, const cprim_pattern_search *search,
+                                const cprim_out *result) {
+    const size_t n = search->input.count;
+    if (call->pageable == NULL || search->shortest == 0 || search->shortest > n) {
+        const cprim_search_piece all = {.input = search->input, .own_items = n, .result = *result};
+        return search->search_piece(call, search->request, &all);
     }
-    const cprim_cut cut = {.items = request->input.count,
-                           .piece_items = piece_items(request),
-                           .overlap = request->key.count - 1,
-                           .backwards = request->goal == CPRIM_GOAL_LAST};
     stream self = {.call = call,
-                   .request = request,
-                   .is_greedy =
-                       (call->options.flags & CPRIM_NON_OVERLAPPING) != 0 && cut.overlap > 0};
-    const cprim_status status = cprim_uploader_begin(&self.uploader, call, &request->input, &cut);
+                   .search = search,
+                   .cut = {.items = n,
+                           .piece_items = cprim_largest_piece(call, search),
+                           .overlap = smaller(search->longest, n) - 1,
+                           .backwards = search->goal == CPRIM_GOAL_LAST},
+                   .is_greedy = cprim_match_gap(call, search->longest) > 1};
+    const cprim_status status =
+        cprim_uploader_begin(&self.uploader, call, &search->input, &self.cut);
     CPRIM_TRY(cprim_uploader_end(&self.uploader,
                                  status != CPRIM_SUCCESS ? status : search_pieces(&self)));
-    return cprim_call_launched(
-        call, cprim_launch_answer(&request->result, self.answer, NULL, 0, call->stream),
-        "run the answer kernel");
+    return cprim_write_answer(call, result, self.answer);
 }
 
-size_t cprim_streamed_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
-    cprim_search_request largest = *request;
-    largest.input.count = piece_items(request);
-    return cprim_search_scratch_bytes(call, &largest);
+cprim_status cprim_enqueue_pattern_search(cprim_call *call, void *argument) {
+    const cprim_pattern_search *const search = argument;
+    if (!call->wants_written) {
+        return search_into(call, search, &search->result);
+    }
+    cprim_search_state *const state = call->scratch;
+    const cprim_out total = CPRIM_OUT(&state->total, 1);
+    call->written = &state->total;
+    CPRIM_TRY(search_into(call, search, &total));
+    return cprim_call_launched(
+        call, cprim_launch_answer(&search->result, 0, &state->total, UINT64_MAX, call->stream),
+        "run the answer kernel");
 }

@@ -91,11 +91,7 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
     cprim_item_job *const job = argument;
     cprim_sweep *const sweep = &job->sweep;
     if (job->run == 0 || job->run > job->tested) {
-        return cprim_call_launched(call,
-                                   cprim_launch_answer(&sweep->result,
-                                                       job->run == 0 ? 0 : sweep->not_found, NULL,
-                                                       0, call->stream),
-                                   "run the answer kernel");
+        return cprim_write_answer(call, &sweep->result, job->run == 0 ? 0 : sweep->not_found);
     }
     lay_out(call, job);
     sweep->counters = call->zeroed;

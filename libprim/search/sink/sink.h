@@ -41,6 +41,23 @@ typedef struct cprim_greedy {
 } cprim_greedy;
 cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t starts, uint64_t gap);
 
+/* The way from an engine to a list of matches: carve, clear the bitmap, let the engine set its
+ * bits, and list. The call has zeroed bytes, and its scratch starts with a cprim_search_state. */
+typedef struct cprim_matches {
+    cprim_ranked_bitmap bitmap;
+    cprim_greedy greedy; /* its gap is 0 if every match is taken */
+} cprim_matches;
+/* How far apart the call's flags want matches of that length to start. */
+static inline size_t cprim_match_gap(const cprim_call *call, size_t length) {
+    return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0 ? length : 1;
+}
+cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_t gap);
+cprim_status cprim_clear_bitmap(const cprim_call *call, const cprim_ranked_bitmap *bitmap);
+cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *matches,
+                                const cprim_listing *listing);
+/* For an answer that needs no search. */
+cprim_status cprim_write_answer(const cprim_call *call, const cprim_out *result, uint64_t answer);
+
 /* Makes the prefix sums, unless `is_needed` points to a 0. */
 hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
                              const uint32_t *is_needed, hipStream_t stream);

@@ -1,0 +1,57 @@
+#include "search/sink/sink.h"
+
+cprim_ranked_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts) {
+    cprim_ranked_bitmap bitmap = {.starts = starts, .pages = starts / CPRIM_PAGE_STARTS + 1};
+    const size_t groups = bitmap.pages / CPRIM_PAGE_GROUP + 1;
+    const size_t before = carver->used;
+    bitmap.bits.words = cprim_carve(carver, bitmap.pages * (CPRIM_PAGE_STARTS / 8));
+    bitmap.bits.used_pages = cprim_carve(carver, bitmap.pages);
+    bitmap.bytes = carver->used - before;
+    bitmap.page_sums = cprim_carve(carver, groups * CPRIM_PAGE_GROUP * sizeof *bitmap.page_sums);
+    bitmap.group_sums = cprim_carve(carver, groups * sizeof *bitmap.group_sums);
+    return bitmap;
+}
+
+cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t starts, uint64_t gap) {
+    const uint64_t whole_segments = starts / gap / CPRIM_GREEDY_SEGMENT_GAPS;
+    size_t nodes = 0;
+    for (uint64_t level = whole_segments; level > 0; level /= CPRIM_GREEDY_FAN_OUT) {
+        nodes += level;
+    }
+    return (cprim_greedy){gap, whole_segments > 0 ? whole_segments : 1,
+                          cprim_carve(carver, nodes * (gap + 1) * sizeof(cprim_leg))};
+}
+
+cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_t gap) {
+    cprim_matches matches = {.bitmap = cprim_carve_bitmap(carver, starts)};
+    if (gap > 1) {
+        matches.greedy = cprim_carve_greedy(carver, starts, gap);
+    }
+    return matches;
+}
+
+cprim_status cprim_clear_bitmap(const cprim_call *call, const cprim_ranked_bitmap *bitmap) {
+    return cprim_call_launched(call,
+                               hipMemsetAsync(bitmap->bits.words, 0, bitmap->bytes, call->stream),
+                               "clear the match bitmap");
+}
+
+cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *matches,
+                                const cprim_listing *listing) {
+    const cprim_ranked_bitmap *const bitmap = &matches->bitmap;
+    const cprim_search_job job = {.sweep.counters = call->zeroed, .state = call->scratch};
+    CPRIM_TRY(cprim_call_launched(call,
+                                  cprim_launch_rank(bitmap, job.sweep.counters, NULL, call->stream),
+                                  "count the matches"));
+    return cprim_call_launched(
+        call,
+        matches->greedy.gap != 0
+            ? cprim_launch_greedy(bitmap, &matches->greedy, listing, &job, call->stream)
+            : cprim_launch_list(bitmap, listing, call->stream),
+        "list the matches");
+}
+
+cprim_status cprim_write_answer(const cprim_call *call, const cprim_out *result, uint64_t answer) {
+    return cprim_call_launched(call, cprim_launch_answer(result, answer, NULL, 0, call->stream),
+                               "run the answer kernel");
+}
