@@ -24,6 +24,7 @@ endfunction()
 
 add_subdirectory(search)
 add_subdirectory(items)
+add_subdirectory(motif)
 add_subdirectory(streamed)
 add_subdirectory(copy)
 add_subdirectory(shuffle)

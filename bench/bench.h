@@ -32,6 +32,8 @@ extern bench_settings bench;
 
 void bench_search(void);
 void bench_items(void);
+void bench_motifs(void);
+void bench_suffixes(void);
 void bench_streamed(void);
 void bench_shuffles(void);
 void bench_copies(void);

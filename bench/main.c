@@ -113,6 +113,8 @@ int main(int argc, char **argv) {
         return bench_report_close();
     }
     bench_items();
+    bench_motifs();
+    bench_suffixes();
     bench_streamed();
     bench_shuffles();
     bench_copies();

@@ -233,6 +233,8 @@ typedef struct cprim_out {
  *                                 IGNORE_CASE
  *     search, find_end            yes                 yes         MINUS_ONE
  *     count, find_all             yes                 yes         NON_OVERLAPPING
+ *     motif_find_all              IGNORE_CASE         -           NON_OVERLAPPING
+ *     longest_suffix              -                   -           MINUS_ONE, LATEST
  *     the other searches          yes                 -           MINUS_ONE
  *     sorted searches             -                   yes         DESCENDING, index
  *     index_create                -                   -           DESCENDING
@@ -255,7 +257,8 @@ enum {
     CPRIM_IGNORE_CASE = 0x04,     /* EQ and NE on U8 fold ASCII letters */
     CPRIM_NON_OVERLAPPING = 0x08, /* count and find_all take matches greedily from the left */
     CPRIM_DESCENDING = 0x10,      /* the sorted input is in exactly the reverse order */
-    CPRIM_MINUS_ONE = 0x20        /* "not found" gives all ones, which is -1 in a signed output */
+    CPRIM_MINUS_ONE = 0x20,       /* "not found" gives all ones, which is -1 in a signed output */
+    CPRIM_LATEST = 0x40           /* longest_suffix takes the latest occurrence, not the earliest */
 };
 
 typedef struct cprim_predicate cprim_predicate; /* made with <cprim/predicate.hpp> */
@@ -370,6 +373,63 @@ cprim_status cprim_find_first_of(cprim_queue *queue, cprim_view input, cprim_vie
  *     input {1, 3, 3, 2}, CPRIM_GT              position 2: the last item that is in order */
 cprim_status cprim_adjacent_find(cprim_queue *queue, cprim_view input, cprim_out position,
                                  const cprim_options *options);
+
+/* ---- Motifs: wildcards, classes and mismatches, in packed U8 ---------------------------------
+ * A motif has 1 to 256 places, and each place accepts a set of bytes. It matches wherever at most
+ * `mismatches` places reject their byte. Places between { and } must accept theirs. */
+
+#define CPRIM_MOTIF_MAX_PLACES 256
+
+typedef enum cprim_syntax {
+    /* A byte stands for itself, ? for any byte, and [a-f0-9] and [^,] for classes. \ quotes the
+     * next byte, and \xNN is a byte in hexadecimal. */
+    CPRIM_SYNTAX_TEXT = 0,
+    /* Two digits a byte, ? for any digit, and any white space between bytes: "4d 5a ?? 0?". */
+    CPRIM_SYNTAX_HEX,
+    /* IUPAC letters. Motif and input may be in either case, and U is T. N accepts any byte; the
+     * other letters accept only their bases among A, C, G and T. */
+    CPRIM_SYNTAX_DNA,
+    /* The reverse complement of such a motif, to search the other strand. */
+    CPRIM_SYNTAX_DNA_REVERSE
+} cprim_syntax;
+
+typedef struct cprim_motif cprim_motif; /* in host memory, so it serves any device */
+
+/* Bad text is INVALID_VALUE, and the sentence has the offset of the fault. */
+cprim_status cprim_motif_create(const char *text, cprim_syntax syntax, uint32_t mismatches,
+                                cprim_motif **motif);
+/* Its places, which is also the length of a match. */
+cprim_status cprim_motif_length(const cprim_motif *motif, size_t *length);
+/* Safe once the calls that use it have returned: their work and graphs have a copy. NULL is fine.
+ */
+cprim_status cprim_motif_destroy(cprim_motif *motif);
+
+/* Like cprim_find_all, and it streams pageable input in the same way. Beside each position it
+ * writes that match's mismatches, as any integer type. All three outputs are optional. `mismatches`
+ * is as long as `positions`; without those, it takes 8 bytes of scratch for each of its items. With
+ * CPRIM_IGNORE_CASE a letter stands for both its cases, so [^a] rejects A too. The search takes the
+ * same time on any data, and the list adds time for each match.
+ *
+ *     input "ACGTAGGtCGTCGG", DNA "ACGT{NGG}", 1    positions {0, 7}, mismatches {0, 1}, total 2 */
+cprim_status cprim_motif_find_all(cprim_queue *queue, cprim_view input, const cprim_motif *motif,
+                                  cprim_out positions, cprim_out mismatches, cprim_out total,
+                                  const cprim_options *options);
+
+/* ---- Longest suffix: prompt lookup for speculative decoding ---------------------------------- */
+
+/* For each row of packed integers, the longest suffix of `shortest` to `longest` items that also
+ * starts earlier in the row; the two may overlap. It gives the earliest such start, counted from
+ * the row's own, and the suffix's length. With none, it gives the row's length and 0.
+ * 1 <= shortest <= longest.
+ *
+ * `drafts` has the input's type, and k = drafts.count / rows items for each row: those that follow
+ * that occurrence, up to the row's end, and then all ones. All three outputs are optional.
+ *
+ *     row {1, 2, 9, 1, 2, 7, 1, 2}, 1 to 3, k 4     position 0, length 2, draft {9, 1, 2, 7}
+ *     the same with CPRIM_LATEST                    position 3, length 2, draft {7, 1, 2, -1} */
+cprim_status cprim_longest_suffix(cprim_queue *queue, cprim_rows input, size_t shortest,
+                                  size_t longest, cprim_out positions, cprim_out lengths,
+                                  cprim_out drafts, const cprim_options *options);
 
 /* ---- Sorted search: one result for each of `values` ------------------------------------------
  * `sorted` is in ascending order, or with CPRIM_DESCENDING in exactly the reverse. Floats are in

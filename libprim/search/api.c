@@ -1,6 +1,7 @@
 /* The public calls that search for a key: each checks its arguments, and hands a request to plan.c
  * through stream.c. */
 #include "runtime/predicate.h"
+#include "search/operands.h"
 #include "search/plan.h"
 
 static cprim_status check_comparison(const cprim_call *call, const cprim_view *input,
@@ -31,12 +32,8 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
     }
     if (positions != NULL && cprim_is_wanted(positions)) {
         request.positions = *positions;
-        CPRIM_TRY(cprim_check_position_type(positions, "positions", n));
         const size_t most = request.key.count <= n ? n - request.key.count + 1 : 0;
-        request.positions.count = positions->count < most ? positions->count : most;
-        CPRIM_TRY(cprim_check_out(positions, "positions", positions->count));
-        CPRIM_TRY(cprim_call_output(&call, "positions", &request.positions, request.positions.count,
-                                    CPRIM_WRITES_FIRST));
+        CPRIM_TRY(cprim_call_match_positions(&call, &request.positions, n, most));
     }
     if (positions == NULL || cprim_is_wanted(&search->result)) {
         CPRIM_TRY(
@@ -76,24 +73,6 @@ cprim_status cprim_find_all(cprim_queue *queue, cprim_view input, cprim_view key
                options);
 }
 
-typedef struct row_names {
-    const char *items, *begins, *ends;
-} row_names;
-
-static cprim_status take_rows(cprim_call *call, cprim_rows *rows, row_names names) {
-    CPRIM_TRY(cprim_call_input(call, names.items, &rows->items));
-    CPRIM_TRY(cprim_call_input(call, names.begins, &rows->begins));
-    CPRIM_TRY(cprim_call_input(call, names.ends, &rows->ends));
-    CPRIM_TRY(cprim_check_count_type(rows->begins.type, names.begins));
-    CPRIM_TRY(cprim_check_count_type(rows->ends.type, names.ends));
-    if (rows->begins.count != rows->ends.count) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "%s.count is %zu but %s.count is %zu; pass one of each for every row",
-                          names.begins, rows->begins.count, names.ends, rows->ends.count);
-    }
-    return CPRIM_SUCCESS;
-}
-
 cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows keys,
                                cprim_out positions, const cprim_options *options) {
     cprim_call call;
@@ -101,10 +80,8 @@ cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows 
     const size_t count = input.begins.count;
     CPRIM_TRY(
         cprim_call_init(&call, __func__, queue, options, CPRIM_TAKES_COMPARISON | CPRIM_MINUS_ONE));
-    CPRIM_TRY(
-        take_rows(&call, &request.input, (row_names){"input.items", "input.begins", "input.ends"}));
-    CPRIM_TRY(
-        take_rows(&call, &request.keys, (row_names){"keys.items", "keys.begins", "keys.ends"}));
+    CPRIM_TRY(cprim_call_rows(&call, &request.input, CPRIM_ROW_NAMES("input")));
+    CPRIM_TRY(cprim_call_rows(&call, &request.keys, CPRIM_ROW_NAMES("keys")));
     CPRIM_TRY(cprim_check_comparable(&input.items, "input.items", &keys.items, "keys.items"));
     CPRIM_TRY(cprim_describe_comparison(&call.options, input.items.type, &request.how));
     if (keys.begins.count != 1 && keys.begins.count != count) {

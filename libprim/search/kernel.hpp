@@ -37,6 +37,14 @@ hipError_t with_step(const cprim_comparison &how, Body body) {
                                    : body(std::integral_constant<unsigned, 4>{});
 }
 
+// The bits b for which origin + b lies in the range. `origin` may have wrapped below 0.
+CPRIM_DEVICE uint32_t bits_within(uint64_t origin, const Range &range) {
+    const auto below = [&](uint64_t limit) {
+        return low_bits(static_cast<uint64_t>(larger(static_cast<int64_t>(limit - origin), 0)));
+    };
+    return below(range.end) & ~below(range.begin);
+}
+
 CPRIM_DEVICE Range row_of(const cprim_rows &rows, uint64_t row) {
     const auto bound = [&](const cprim_view &bounds) {
         return load_count(item_address(bounds, row), bounds.type);

@@ -53,6 +53,15 @@ enum {
     CPRIM_STEP_TILES = 2,      /* whose loads are in flight together */
     CPRIM_LISTED_MEMBERS = 16, /* a larger set gets a hash table */
 
+    CPRIM_MOTIF_BLOCKS = 3, /* for each compute unit */
+
+    /* The longest suffix. A row is shared among blocks in parts of at least the first size, if that
+     * fills the device, and of about the second if rows are long. */
+    CPRIM_SUFFIX_THREADS = 512,
+    CPRIM_SUFFIX_BLOCKS = 2, /* for each compute unit */
+    CPRIM_SUFFIX_LEAST_PART = 16 * 1024,
+    CPRIM_SUFFIX_CHUNK = 64 * 1024,
+
     /* Longer segments need less scratch, but one thread walks each. A multiple of 32. */
     CPRIM_GREEDY_SEGMENT_GAPS = 512,
     CPRIM_GREEDY_FAN_OUT = 32

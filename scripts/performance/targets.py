@@ -137,6 +137,23 @@ def other_searches():
     ]
 
 
+def motifs_and_suffixes():
+    inputs = ["random", "near-miss"]
+    tokens = ["random", "Zipf"]
+    return [
+        ("A guide of 20 bases and `{NGG}`, up to 4 mismatches", names("motif/guide", inputs),
+         R, at_most(5)),
+        ("A hexadecimal motif of 16 bytes with wildcards", names("motif/hex", inputs),
+         R, at_most(1.5)),
+        ("Longest suffix of 2 to 5 tokens, 256 rows of 32,768 and more",
+         names("suffix", tokens, ["256x32768", "256x131072"], 5) + ["suffix/Zipf/1024x32768/5"],
+         R, at_most(1.6)),
+        ("The same, 32 rows of 8,192", names("suffix", tokens, "32x8192/5"), us(), at_most(10)),
+        ("Rows of one repeated token, up to 4,096 tokens",
+         names("suffix/constant", ["256x32768", "256x131072"], 4096), R, at_most(6)),
+    ]
+
+
 def sorted_searches():
     types = ["U32", "U64", "F32"]
     by_type = [names("sorted", ["random", "ordered"], type_, [2**9, 2**15, 2**21, 2**27])
@@ -211,5 +228,6 @@ def runtime():
 def by_section(device):
     """Each target is its goal in words, its cases, what is measured on them, and the limit."""
     return {"Search": search(device), "Other searches": other_searches(),
+            "Motifs and suffixes": motifs_and_suffixes(),
             "Sorted search": sorted_searches(), "Copies": copies(), "Shuffles": shuffles(),
             "Runtime": runtime()}

@@ -1,10 +1,20 @@
-# Every build compiles the target, and the fuzz preset links it.
+# Every build compiles the targets, and the fuzz preset links them.
 add_library(fuzz_target OBJECT search.c)
 cprim_configure_target(fuzz_target)
 target_include_directories(fuzz_target BEFORE PRIVATE ../races)
 target_link_libraries(fuzz_target PRIVATE test_support)
 
+add_library(fuzz_motif_target OBJECT motif.c)
+cprim_configure_target(fuzz_motif_target)
+target_include_directories(fuzz_motif_target PUBLIC ../../include ../../libprim)
+target_link_libraries(fuzz_motif_target PUBLIC cprim_hip)
+
 if(CPRIM_SANITIZE MATCHES "fuzzer")
+  add_executable(fuzz_motif ../../libprim/search/motif/parse.c ../../libprim/search/motif/pattern.c)
+  cprim_configure_target(fuzz_motif)
+  target_link_libraries(fuzz_motif PRIVATE fuzz_motif_target)
+  target_link_options(fuzz_motif PRIVATE -fsanitize=fuzzer)
+
   target_include_directories(test_support BEFORE PUBLIC ../races)
   add_executable(fuzz_search
     ../search/harness.c ../search/image.c ../search/oracle.c ../search/words.c)

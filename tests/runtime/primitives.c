@@ -8,6 +8,15 @@ void operands_reset(operands *data) {
     memcpy(data->offsets, (uint32_t[]){0, 100, ITEMS}, sizeof data->offsets);
 }
 
+/* It lives as long as the process. */
+static const cprim_motif *motif(void) {
+    static cprim_motif *made;
+    if (made == NULL) {
+        ASSERT_OK(cprim_motif_create("{c8} 00 01", CPRIM_SYNTAX_HEX, 1, &made));
+    }
+    return made;
+}
+
 #define IN CPRIM_VIEW(data->in, count)
 #define KEY CPRIM_VIEW(data->in + 400, 40)
 #define OUT CPRIM_OUT(data->out, count)
@@ -29,6 +38,10 @@ void operands_reset(operands *data) {
     X(search_n, false, IN, CPRIM_VIEW(data->in + 400, 1), 2, ONE)                                  \
     X(find_first_of, false, IN, KEY, ONE)                                                          \
     X(adjacent_find, false, CPRIM_VIEW(data->in + 1, count / 2), ONE)                              \
+    X(motif_find_all, false, CPRIM_VIEW((uint8_t *)data->in, BYTES), motif(),                      \
+      CPRIM_OUT(data->out, 9), CPRIM_OUT(data->out + 9, 9), ONE)                                   \
+    X(longest_suffix, false, ROWS, 1, 20, CPRIM_OUT(data->out, 2), CPRIM_OUT(data->out + 2, 2),    \
+      CPRIM_OUT(data->out + 4, 6))                                                                 \
     X(lower_bound, false, IN, IN, OUT)                                                             \
     X(upper_bound, false, IN, IN, OUT)                                                             \
     X(equal_range, false, IN, KEY, CPRIM_OUT(data->out, 40), CPRIM_OUT(data->out + 40, 40))        \

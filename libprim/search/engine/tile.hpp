@@ -17,14 +17,6 @@ CPRIM_DEVICE uint32_t multiples(Unsigned step, Unsigned distance) {
     return mask;
 }
 
-// The bits b for which origin + b lies in the range. `origin` may have wrapped below 0.
-CPRIM_DEVICE uint32_t bits_within(uint64_t origin, const Range &range) {
-    const auto below = [&](uint64_t limit) {
-        return low_bits(static_cast<uint64_t>(larger(static_cast<int64_t>(limit - origin), 0)));
-    };
-    return below(range.end) & ~below(range.begin);
-}
-
 // Multiplying by this keeps a word's first `bytes` bytes apart, and pushes the others out. It does
 // a mask's work on the multiplier, which would otherwise be idle.
 CPRIM_DEVICE uint32_t keeping(uint64_t bytes) {

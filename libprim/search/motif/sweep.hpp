@@ -1,0 +1,63 @@
+// What the motif engines share. A lane has 32 neighbouring bytes of a tile, and needs the next
+// lanes' for the rest of its starts' places. So the last lanes only read ahead, tiles overlap by
+// that much, and no tile depends on another.
+#pragma once
+
+#include "search/engine/tile.hpp"
+#include "search/motif/job.h"
+
+namespace cprim::search {
+
+using LaneBytes = Words<lane_words>;
+
+CPRIM_DEVICE uint32_t byte_of(const LaneBytes &bytes, unsigned i) {
+    return __byte_perm(bytes.word[i / 4], 0, 0x4440 + i % 4);
+}
+
+// By every thread. `misses(a, b)` takes a lane's bytes of two tiles, and gives a bit for each of
+// their starts that is no match: a's in the low word. The next two are on their way meanwhile.
+template <class Misses>
+[[gnu::flatten]] CPRIM_DEVICE void sweep_motif(const cprim_motif_job &job, Misses misses) {
+    const cprim_sweep &sweep = job.sweep;
+    const InputBytes input(sweep.input, job.how, sweep.input.count);
+    Sink sink(sweep, sweep.goal == CPRIM_GOAL_COUNT ? CPRIM_GOAL_COUNT : CPRIM_GOAL_BITMAP);
+    const auto tile_starts = static_cast<uint32_t>(sweep.segment_starts / 2);
+    const uint32_t own = lane_number() * lane_bytes;
+    LaneBytes next[2];
+    const auto fetch = [&](uint64_t segment) {
+        if (input.has_packed(segment, tile_starts + tile_bytes())) {
+            next[0] = input.load_vectors<lane_words>(segment + own);
+            next[1] = input.load_vectors<lane_words>(segment + own + tile_starts);
+        } else {
+            next[0] = input.gather<lane_words>(segment + own);
+            next[1] = input.gather<lane_words>(segment + own + tile_starts);
+        }
+    };
+    const auto report = [&](uint64_t first, uint32_t mask) {
+        mask &= bits_within(first, {0, sweep.starts});
+        const uint32_t passed = mask != 0 ? lowest_bit(mask) : 0; // `first` may be below 0
+        sink.take(first + passed, mask >> passed);
+    };
+
+    uint64_t segment = wave_number() * sweep.segment_starts - input.skew_at(0, vector_bytes);
+    for (fetch(segment); static_cast<int64_t>(segment - sweep.starts) < 0;) {
+        const uint64_t first = segment + own;
+        const LaneBytes a = next[0];
+        const LaneBytes b = next[1];
+        segment += wave_count() * sweep.segment_starts;
+        fetch(segment);
+        const uint64_t matches = ~misses(a, b);
+        const uint64_t kept = own < tile_starts ? matches : 0;
+        if (wave_any(kept != 0)) {
+            report(first, static_cast<uint32_t>(kept));
+            report(first + tile_starts, static_cast<uint32_t>(kept >> 32));
+        }
+    }
+    sink.finish(0);
+}
+
+inline LaunchShape shape_of(const cprim_motif_job &job, hipStream_t stream) {
+    return {job.sweep.blocks, job.sweep.threads, stream};
+}
+
+} // namespace cprim::search
