@@ -24,6 +24,10 @@ function(cprim_configure_target target)
     endif()
   endforeach()
 
+  # The runtime calls back when a graph ends, which may be after a dlclose.
+  target_link_options(${target} PRIVATE
+    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>:LINKER:-z,nodelete>)
+
   if(CPRIM_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${CPRIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -16,12 +16,15 @@ static bool is_local(const cprim_call *call, cprim_location location) {
            (location.place == CPRIM_PLACE_DEVICE && location.device == call->device);
 }
 
+static bool is_pinned_or_managed(cprim_location location) {
+    return location.place == CPRIM_PLACE_PINNED || location.place == CPRIM_PLACE_MANAGED;
+}
+
 /* The copy engines are best across a bus, and only the vendor can reach pageable memory or another
- * device. But from pinned to pinned memory its copy would make the host wait. */
+ * device. But its copy among pinned and managed memory would make the host wait. */
 static bool takes_kernel(const cprim_call *call, cprim_location to, cprim_location from) {
-    const bool to_pinned = to.place == CPRIM_PLACE_PINNED;
-    const bool from_pinned = from.place == CPRIM_PLACE_PINNED;
-    return (is_local(call, to) && is_local(call, from)) || (to_pinned && from_pinned);
+    return (is_local(call, to) && is_local(call, from)) ||
+           (is_pinned_or_managed(to) && is_pinned_or_managed(from));
 }
 
 static hipError_t copy_by_vendor(const cprim_row_copy *copy, hipStream_t stream) {

@@ -23,6 +23,19 @@ typedef struct cprim_location {
     int device; /* for CPRIM_PLACE_DEVICE */
 } cprim_location;
 
+/* CUDA opens a device, which takes time and hundreds of MiB, as soon as a thread selects it or
+ * works on it. These two go to a device and back without opening the one that was current. */
+hipError_t cprim_platform_select(int device, bool *was_open);
+hipError_t cprim_platform_restore(int device, bool was_open);
+/* Whether a stream is another device's, where the runtime would take it all the same. */
+bool cprim_platform_is_foreign(hipStream_t stream, int device);
+/* Whether an event stays usable once its stream is destroyed or captured. */
+bool cprim_platform_events_outlive_streams(void);
+/* Calls `ended`, from any thread, once the graph that `stream` is capturing is gone with all its
+ * instances and launches. After a failure it never does: NotSupported if the runtime cannot. */
+hipError_t cprim_platform_watch_graph(hipStream_t stream, void (*ended)(void *), void *argument);
+
+/* Opens no device. */
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location);
 /* Whether the pointer is past the start of its allocation, where the runtime would free it all the
  * same. */

@@ -4,9 +4,10 @@
  * brings it, where it comes from depends on how the call runs:
  *   - one that waits borrows a block for itself, so that it can wait without its slot's lock;
  *   - one that is captured gets a block that stays with the graph;
- *   - any other uses its stream slot's block, which the stream's order keeps calls from sharing. */
+ *   - any other hands its block back at once, for the stream's next call to use after it. */
 #include "runtime/call.h"
 #include "runtime/event.h"
+#include "runtime/wait.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,7 @@ typedef struct run {
     size_t scratch_bytes; /* to find, beyond what the caller brought */
     size_t staging_bytes; /* for pageable operands that do not travel by value */
     const char *waits_for;
-    cprim_scratch *block; /* what it borrowed, or its stream slot's */
+    cprim_scratch *block; /* unless it is captured */
     cprim_event *done;
 } run;
 
@@ -124,7 +125,7 @@ static void lay_out(const run *self, char *memory) {
 static cprim_status begin_work(const run *self) {
     const cprim_call *const call = self->call;
     for (size_t i = 0; i < call->options.after_count; i++) {
-        CPRIM_TRY_HIP(hipStreamWaitEvent(call->stream, call->options.after[i]->end, 0),
+        CPRIM_TRY_HIP(hipStreamWaitEvent(call->stream, call->options.after[i]->end.event, 0),
                       "order the call after an event");
     }
     if (self->done != NULL && self->done->start != NULL) {
@@ -156,9 +157,10 @@ static cprim_status launch_work(const run *self) {
 }
 
 static cprim_status end_work(const run *self) {
-    return self->done == NULL ? CPRIM_SUCCESS
-                              : cprim_from_hip(hipEventRecord(self->done->end, self->call->stream),
-                                               "record an event");
+    return self->done == NULL
+               ? CPRIM_SUCCESS
+               : cprim_from_hip(cprim_marker_record_exactly(&self->done->end, self->call->stream),
+                                "record an event");
 }
 
 /* ---- A captured call */
@@ -180,7 +182,7 @@ static cprim_status run_captured(const run *self) {
     }
     void *memory = NULL;
     if (self->scratch_bytes != 0) {
-        CPRIM_TRY(cprim_pool_capture(self->pool, self->scratch_bytes, &memory));
+        CPRIM_TRY(cprim_pool_capture(self->pool, self->call->stream, self->scratch_bytes, &memory));
     }
     lay_out(self, memory);
     pthread_mutex_lock(&self->slot->mutex);
@@ -248,46 +250,37 @@ static cprim_status run_and_wait(run *self) {
     cprim_call *const call = self->call;
     const size_t bytes = self->staging_bytes + self->scratch_bytes;
     if (bytes != 0) {
-        CPRIM_TRY(cprim_pool_borrow(self->pool, call->stream, bytes, &self->block));
+        CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream, bytes, &self->block));
     }
     lay_out(self, self->block != NULL ? self->block->memory : NULL);
     const cprim_status status = stage_and_launch(self);
     if (status != CPRIM_SUCCESS) {
         /* What was enqueued may still use the block and the caller's memory. */
-        cprim_ignore_hip(hipStreamSynchronize(call->stream));
+        cprim_drain_stream(call->stream);
     }
     for (unsigned i = 0; i < call->staged_count; i++) {
         free(call->staged[i].gathered);
     }
     cprim_pool_give_back(self->pool, self->block);
+    cprim_pool_shrink(self->pool);
     return status;
 }
 
 /* ---- An asynchronous call, under the stream slot's lock */
 
-static cprim_status grow_slot_scratch(const run *self) {
-    cprim_stream_slot *const slot = self->slot;
-    if (slot->scratch != NULL) {
-        CPRIM_TRY(cprim_scratch_mark(slot->scratch, slot->stream));
-        cprim_pool_give_back(self->pool, slot->scratch);
-        slot->scratch = NULL;
-    }
-    return cprim_pool_borrow(self->pool, slot->stream, self->scratch_bytes, &slot->scratch);
-}
-
 static cprim_status run_on_slot(run *self) {
-    cprim_stream_slot *const slot = self->slot;
-    const bool uses_scratch = self->scratch_bytes != 0;
-    if (uses_scratch && (slot->scratch == NULL || slot->scratch->bytes < self->scratch_bytes)) {
-        CPRIM_TRY(grow_slot_scratch(self));
+    const cprim_call *const call = self->call;
+    if (self->scratch_bytes != 0) {
+        CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream, self->scratch_bytes, &self->block));
     }
-    self->block = uses_scratch ? slot->scratch : NULL;
-    lay_out(self, uses_scratch ? slot->scratch->memory : NULL);
-    CPRIM_TRY(begin_work(self));
-    const cprim_status status = launch_work(self);
-    if (uses_scratch && cprim_queue_is_wrapped(self->call->queue)) {
-        /* By the time the queue is destroyed, the stream may be gone or being captured. */
-        CPRIM_TRY(cprim_scratch_mark(slot->scratch, slot->stream));
+    lay_out(self, self->block != NULL ? self->block->memory : NULL);
+    cprim_status status = begin_work(self);
+    if (status == CPRIM_SUCCESS) {
+        status = launch_work(self);
+    }
+    if (self->block != NULL) {
+        CPRIM_TRY(cprim_pool_give_back_busy(self->pool, self->block,
+                                            cprim_queue_is_wrapped(call->queue)));
     }
     CPRIM_TRY(status);
     return end_work(self);

@@ -33,18 +33,18 @@ void cprim_context_retain(cprim_context *context) {
     atomic_fetch_add(&context->references, 1);
 }
 
-/* A device that was never used is not selected. Memory is freed even if its device cannot be: a
- * pointer knows its device. */
+/* A device that was never used is not selected. */
 static void for_each_pool(cprim_context *context, void (*release)(cprim_pool *)) {
     for (size_t i = 0; i < context->device_count; i++) {
-        cprim_device_guard guard;
-        const bool is_selected =
-            !cprim_pool_is_empty(&context->states[i].pool) &&
-            cprim_guard_begin(&guard, context->states[i].device) == CPRIM_SUCCESS;
-        release(&context->states[i].pool);
-        if (is_selected) {
-            (void)cprim_guard_end(&guard, CPRIM_SUCCESS);
+        cprim_device_state *const state = &context->states[i];
+        if (cprim_pool_is_empty(&state->pool)) {
+            release(&state->pool);
+            continue;
         }
+        cprim_device_guard guard;
+        cprim_cleanup_begin(&guard, state->device);
+        release(&state->pool);
+        cprim_cleanup_end(&guard);
     }
 }
 
@@ -60,12 +60,11 @@ static cprim_status add_device(cprim_context *context, int device) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "devices has %d twice; name each once",
                           device);
     }
-    cprim_device_traits traits;
-    CPRIM_TRY(cprim_device_read_traits(device, &traits));
-    cprim_device_state *const state = &context->states[context->device_count++];
+    cprim_device_state *const state = &context->states[context->device_count];
     state->device = device;
-    state->traits = traits;
-    cprim_pool_init(&state->pool);
+    CPRIM_TRY(cprim_device_read_traits(device, &state->traits));
+    CPRIM_TRY(cprim_pool_init(&state->pool, device));
+    context->device_count++;
     return CPRIM_SUCCESS;
 }
 
@@ -81,9 +80,9 @@ cprim_status cprim_context_create(const int *devices, size_t count, cprim_contex
     CPRIM_TRY(cprim_device_check_number(0));
     CPRIM_TRY_HIP(hipGetDeviceCount(&present), "count the devices");
 
-    /* No device can be added twice, so there is always room. */
+    /* No device can be added twice, so there is always room, also for trying one too many. */
     cprim_context *const made =
-        calloc(1, sizeof *made + (size_t)present * sizeof(cprim_device_state));
+        calloc(1, sizeof *made + ((size_t)present + 1) * sizeof(cprim_device_state));
     CPRIM_TRY(cprim_need_memory(made, "a context"));
     atomic_init(&made->references, 1);
     for (size_t i = 0; i < (count != 0 ? count : (size_t)present); i++) {

@@ -4,28 +4,51 @@
 #include <stdio.h>
 #include <string.h>
 
-cprim_status cprim_guard_begin(cprim_device_guard *guard, int device) {
-    guard->device = device;
-    guard->previous_mode = hipStreamCaptureModeRelaxed;
-    CPRIM_TRY_HIP(hipGetDevice(&guard->previous_device), "read the current device");
-    if (guard->previous_device != device) {
-        CPRIM_TRY_HIP(hipSetDevice(device), "select the device");
+static hipError_t select_device(cprim_device_guard *guard, int device) {
+    *guard = (cprim_device_guard){.device = device, .previous_mode = hipStreamCaptureModeRelaxed};
+    hipError_t error = hipGetDevice(&guard->previous_device);
+    if (error == hipSuccess && guard->previous_device != device) {
+        error = cprim_platform_select(device, &guard->previous_was_open);
     }
+    if (error != hipSuccess) {
+        guard->previous_device = device;
+    }
+    return error;
+}
+
+static void exchange_capture_mode(cprim_device_guard *guard) {
     cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&guard->previous_mode));
+}
+
+static hipError_t restore(cprim_device_guard *guard) {
+    exchange_capture_mode(guard);
+    return guard->previous_device == guard->device
+               ? hipSuccess
+               : cprim_platform_restore(guard->previous_device, guard->previous_was_open);
+}
+
+cprim_status cprim_guard_begin(cprim_device_guard *guard, int device) {
+    CPRIM_TRY_HIP(select_device(guard, device), "select the device");
+    exchange_capture_mode(guard);
     return CPRIM_SUCCESS;
 }
 
 cprim_status cprim_guard_end(cprim_device_guard *guard, cprim_status status) {
-    cprim_ignore_hip(hipThreadExchangeStreamCaptureMode(&guard->previous_mode));
-    if (guard->previous_device == guard->device) {
-        return status;
-    }
-    const hipError_t error = hipSetDevice(guard->previous_device);
+    const hipError_t error = restore(guard);
     if (status != CPRIM_SUCCESS) {
         cprim_ignore_hip(error);
         return status;
     }
     return cprim_from_hip(error, "restore the current device");
+}
+
+void cprim_cleanup_begin(cprim_device_guard *guard, int device) {
+    cprim_ignore_hip(select_device(guard, device));
+    exchange_capture_mode(guard);
+}
+
+void cprim_cleanup_end(cprim_device_guard *guard) {
+    cprim_ignore_hip(restore(guard));
 }
 
 /* `absence` is the runtime's reason, if there is none. */

@@ -12,12 +12,17 @@ extern "C" {
  * allocating or waiting spoils no capture on another stream. */
 typedef struct cprim_device_guard {
     int device, previous_device;
+    bool previous_was_open;
     hipStreamCaptureMode previous_mode;
 } cprim_device_guard;
 
 cprim_status cprim_guard_begin(cprim_device_guard *guard, int device);
 /* Only after a successful begin. Returns `status`, or else its own failure. */
 cprim_status cprim_guard_end(cprim_device_guard *guard, cprim_status status);
+/* For freeing, which goes ahead even if the device cannot be selected: a pointer or a handle knows
+ * its device. */
+void cprim_cleanup_begin(cprim_device_guard *guard, int device);
+void cprim_cleanup_end(cprim_device_guard *guard);
 
 /* What planning needs to know. */
 typedef struct cprim_device_traits {

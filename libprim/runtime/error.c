@@ -53,15 +53,6 @@ void cprim_ignore_hip(hipError_t error) {
     }
 }
 
-hipError_t cprim_query_event(hipEvent_t event) {
-    const hipError_t error = hipEventQuery(event);
-    /* Some runtimes count it as an error. With the others, an earlier error must stay. */
-    if (error == hipErrorNotReady && hipPeekAtLastError() == error) {
-        (void)hipGetLastError();
-    }
-    return error;
-}
-
 cprim_status cprim_hip_failure(hipError_t error, const char *action) {
     cprim_status status = CPRIM_ERROR_DEVICE_FAULT;
     const char *remedy = "the device may be unusable until the process restarts";

@@ -26,8 +26,6 @@ static inline cprim_status cprim_from_hip(hipError_t error, const char *action) 
 }
 /* For clean-up, where a failure changes nothing: keeps it from the application's next check. */
 void cprim_ignore_hip(hipError_t error);
-/* hipEventQuery, but "not ready" is kept from the application's next check. */
-hipError_t cprim_query_event(hipEvent_t event);
 
 #define CPRIM_TRY(expression)                                                                      \
     do {                                                                                           \

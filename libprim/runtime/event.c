@@ -1,14 +1,9 @@
 #include "runtime/event.h"
 
-#include "runtime/clock.h"
+#include "runtime/wait.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <time.h>
-
-/* Between looks at a low-power event: short beside a sleep's own cost in latency. */
-enum { NAP_NS = 200 * 1000 };
 
 cprim_status cprim_event_check_allowed(const cprim_queue *queue) {
     if (cprim_queue_has(queue, CPRIM_QUEUE_DISCARD_EVENTS)) {
@@ -22,12 +17,13 @@ void cprim_event_free(cprim_event *event) {
     if (event == NULL) {
         return;
     }
+    cprim_device_guard guard;
+    cprim_cleanup_begin(&guard, event->device);
     if (event->start != NULL) {
         cprim_ignore_hip(hipEventDestroy(event->start));
     }
-    if (event->end != NULL) {
-        cprim_ignore_hip(hipEventDestroy(event->end));
-    }
+    cprim_marker_destroy(&event->end);
+    cprim_cleanup_end(&guard);
     free(event);
 }
 
@@ -37,9 +33,9 @@ cprim_status cprim_event_new(const cprim_queue *queue, bool spans_call, cprim_ev
     made->device = cprim_queue_device_state(queue)->device;
     made->profiling = cprim_queue_has(queue, CPRIM_QUEUE_PROFILING);
     made->low_power = cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS);
-    const unsigned flags = (made->profiling ? hipEventDefault : hipEventDisableTiming) |
-                           (made->low_power ? hipEventBlockingSync : hipEventDefault);
-    hipError_t error = hipEventCreateWithFlags(&made->end, flags);
+    const unsigned flags = made->profiling ? hipEventDefault : hipEventDisableTiming;
+    hipError_t error =
+        cprim_marker_create(&made->end, cprim_queue_device_state(queue)->pool.relays, flags);
     if (error == hipSuccess && spans_call && made->profiling) {
         error = hipEventCreateWithFlags(&made->start, flags);
     }
@@ -56,7 +52,7 @@ static cprim_status record(cprim_queue *queue, cprim_event **event) {
     CPRIM_TRY(cprim_queue_refuse_capture(queue, "an event"));
     CPRIM_TRY(cprim_event_new(queue, false, event));
     CPRIM_TRY(cprim_queue_join(queue, &stream));
-    return cprim_from_hip(hipEventRecord((*event)->end, stream), "record an event");
+    return cprim_from_hip(cprim_marker_record_exactly(&(*event)->end, stream), "record an event");
 }
 
 cprim_status cprim_event_record(cprim_queue *queue, cprim_event **event) {
@@ -75,27 +71,8 @@ cprim_status cprim_event_record(cprim_queue *queue, cprim_event **event) {
     return status;
 }
 
-/* HIP has no wait with a timeout. */
-static hipError_t poll_event(const cprim_event *event, uint64_t timeout_ns) {
-    const uint64_t began = cprim_now_ns();
-    for (;;) {
-        const uint64_t waited = cprim_now_ns() - began;
-        const hipError_t error = cprim_query_event(event->end);
-        if (error != hipErrorNotReady || waited >= timeout_ns) {
-            return error;
-        }
-        if (event->low_power) {
-            const uint64_t left = timeout_ns - waited;
-            nanosleep(&(struct timespec){.tv_nsec = left < NAP_NS ? (long)left : NAP_NS}, NULL);
-        } else {
-            sched_yield();
-        }
-    }
-}
-
 static cprim_status wait_for(const cprim_event *event, uint64_t timeout_ns) {
-    const hipError_t error = timeout_ns == CPRIM_FOREVER ? hipEventSynchronize(event->end)
-                                                         : poll_event(event, timeout_ns);
+    const hipError_t error = cprim_wait_event(event->end.event, timeout_ns, event->low_power);
     if (error == hipErrorNotReady) {
         return cprim_fail(CPRIM_ERROR_TIMEOUT,
                           "event is not complete after %" PRIu64 " ns; it can be waited for again",
@@ -114,9 +91,10 @@ cprim_status cprim_event_wait(cprim_event *event, uint64_t timeout_ns) {
 
 static cprim_status read_duration(const cprim_event *event, float *ms) {
     CPRIM_TRY(wait_for(event, CPRIM_FOREVER));
-    return event->start == NULL ? CPRIM_SUCCESS
-                                : cprim_from_hip(hipEventElapsedTime(ms, event->start, event->end),
-                                                 "read the event's time");
+    return event->start == NULL
+               ? CPRIM_SUCCESS
+               : cprim_from_hip(hipEventElapsedTime(ms, event->start, event->end.direct),
+                                "read the event's time");
 }
 
 cprim_status cprim_event_duration(cprim_event *event, uint64_t *ns) {

@@ -1,78 +1,208 @@
+/* Blocks come in powers of two, and a call takes one of its own size class, so that no small call
+ * keeps a huge block from the next large one. The pool's budget is twice its peak. It may go over
+ * while calls run, and shrinks when none does. */
 #include "runtime/pool.h"
+
+#include "runtime/sizes.h"
 #include "runtime/staging_ring.h"
+#include "runtime/wait.h"
 
-#include <stdlib.h>
+enum {
+    /* Most calls need less. A stream uses one at a time, so these stay outside the budget. */
+    SMALLEST_BLOCK = 256 * 1024,
+    /* On top of the budget: too little to be worth a wait for the device. */
+    SLACK_BYTES = 1024 * 1024
+};
 
-/* Most calls need less, so one block serves a queue for life. */
-enum { SMALLEST_BLOCK = 256 * 1024 };
+typedef struct request {
+    const cprim_borrower *borrower; /* NULL for a graph */
+    hipStream_t stream;
+    size_t needed, wanted;
+} request;
 
-void cprim_pool_init(cprim_pool *pool) {
-    *pool = (cprim_pool){.spare = NULL};
+#define FOR_EACH_BLOCK(block, pool)                                                                \
+    for (cprim_scratch * (block) = (pool)->blocks; (block) != NULL; (block) = (block)->next)
+
+static void push(cprim_scratch **list, cprim_scratch *scratch) {
+    scratch->next = *list;
+    *list = scratch;
+}
+
+static cprim_scratch *pop(cprim_scratch **link) {
+    cprim_scratch *const scratch = *link;
+    *link = scratch->next;
+    return scratch;
+}
+
+cprim_status cprim_pool_init(cprim_pool *pool, int device) {
+    *pool = (cprim_pool){.blocks = NULL};
+    CPRIM_TRY(cprim_relays_create(device, &pool->relays));
     pthread_mutex_init(&pool->mutex, NULL);
+    return CPRIM_SUCCESS;
 }
 
 bool cprim_pool_is_empty(cprim_pool *pool) {
     pthread_mutex_lock(&pool->mutex);
-    const bool empty = pool->spare == NULL && pool->captured == NULL && pool->rings == NULL;
+    const bool empty = pool->blocks == NULL && pool->captured == NULL && pool->rings == NULL;
     pthread_mutex_unlock(&pool->mutex);
     return empty;
 }
 
-static void push(cprim_pool *pool, cprim_scratch **list, cprim_scratch *scratch) {
-    pthread_mutex_lock(&pool->mutex);
-    scratch->next = *list;
-    *list = scratch;
-    pthread_mutex_unlock(&pool->mutex);
-}
-
-static void free_block(cprim_scratch *scratch) {
-    if (scratch->busy) {
-        cprim_ignore_hip(hipEventSynchronize(scratch->idle));
-    }
-    if (scratch->idle != NULL) {
-        cprim_ignore_hip(hipEventDestroy(scratch->idle));
-    }
-    if (scratch->zeroed != NULL) {
-        cprim_ignore_hip(hipFree(scratch->zeroed));
-    }
-    free(scratch);
-}
-
-/* Returns whether there was anything to free. */
-static bool free_list(cprim_pool *pool, cprim_scratch **list) {
-    pthread_mutex_lock(&pool->mutex);
-    cprim_scratch *scratch = *list;
-    *list = NULL;
-    pthread_mutex_unlock(&pool->mutex);
-    const bool any = scratch != NULL;
-    while (scratch != NULL) {
-        cprim_scratch *const next = scratch->next;
-        free_block(scratch);
-        scratch = next;
-    }
-    return any;
-}
-
-void cprim_pool_release_captures(cprim_pool *pool) {
-    free_list(pool, &pool->captured);
-}
-
 void cprim_pool_destroy(cprim_pool *pool) {
-    free_list(pool, &pool->spare);
-    free_list(pool, &pool->captured);
+    cprim_scratch_free(pool->blocks);
+    cprim_scratch_free(pool->captured);
     cprim_staging_ring_free(pool->rings);
+    cprim_relays_release(pool->relays);
     pthread_mutex_destroy(&pool->mutex);
 }
 
-cprim_status cprim_pool_malloc(cprim_pool *pool, size_t bytes, void **memory) {
-    hipError_t error = hipMalloc(memory, bytes);
-    if (error == hipErrorOutOfMemory && free_list(pool, &pool->spare)) {
-        cprim_ignore_hip(error);
-        error = hipMalloc(memory, bytes);
+/* ---- Taking stock, under the mutex */
+
+static void reclaim_from_graphs(cprim_pool *pool) {
+    const uint64_t ended = cprim_graphs_ended();
+    for (cprim_scratch **link = &pool->captured; ended != pool->graphs_ended && *link != NULL;) {
+        if (cprim_scratch_outlived_graph(*link)) {
+            push(&pool->blocks, pop(link));
+        } else {
+            link = &(*link)->next;
+        }
     }
-    if (error != hipSuccess) {
-        *memory = NULL;
+    pool->graphs_ended = ended;
+}
+
+static bool all_are_idle(const cprim_pool *pool) {
+    bool all = true;
+    FOR_EACH_BLOCK(block, pool) {
+        all &= cprim_scratch_is_idle(block);
     }
+    return all;
+}
+
+/* The work that was on the stream when the ticket was taken has ended. */
+static void note_ended(const cprim_pool *pool, const cprim_borrower *borrower, hipStream_t stream,
+                       uint64_t ticket) {
+    FOR_EACH_BLOCK(block, pool) {
+        /* Without a marker the stream is alive, so an equal handle is the same stream. */
+        if (block->state == CPRIM_SCRATCH_BUSY && block->stream == stream &&
+            block->ticket < ticket && (block->borrower == borrower || !block->is_marked)) {
+            block->state = CPRIM_SCRATCH_IDLE;
+        }
+    }
+}
+
+static size_t budgeted_bytes(size_t bytes) {
+    return bytes == SMALLEST_BLOCK ? 0 : CPRIM_ZEROED_BYTES + bytes;
+}
+
+static size_t budget(const cprim_pool *pool) {
+    return 2 * pool->peak + SLACK_BYTES;
+}
+
+static bool has_room_for(const cprim_pool *pool, size_t more_bytes) {
+    FOR_EACH_BLOCK(block, pool) {
+        more_bytes += budgeted_bytes(block->bytes);
+    }
+    return more_bytes <= budget(pool);
+}
+
+/* What may be in use beside a new call on `stream`. One stream's calls run one at a time. */
+static size_t bytes_in_use_beside(const cprim_pool *pool, hipStream_t stream) {
+    size_t bytes = 0;
+    FOR_EACH_BLOCK(block, pool) {
+        if (block->state == CPRIM_SCRATCH_LENT) {
+            bytes += block->needed;
+        } else if (block->state == CPRIM_SCRATCH_BUSY && block->stream != stream) {
+            size_t counted = 0;
+            for (const cprim_scratch *other = pool->blocks; other != block; other = other->next) {
+                if (other->state == CPRIM_SCRATCH_BUSY && other->stream == block->stream) {
+                    counted = larger(counted, other->needed);
+                }
+            }
+            bytes += larger(block->needed, counted) - counted;
+        }
+    }
+    return bytes;
+}
+
+/* Takes out the blocks that the budget has no room for, beside `more_bytes`. It keeps the largest,
+ * since those can serve any call. */
+static cprim_scratch *take_excess(cprim_pool *pool, size_t more_bytes) {
+    if (has_room_for(pool, more_bytes) || !all_are_idle(pool)) {
+        return NULL;
+    }
+    cprim_scratch *unsorted = pool->blocks;
+    cprim_scratch *excess = NULL;
+    pool->blocks = NULL;
+    while (unsorted != NULL) {
+        cprim_scratch **largest = &unsorted;
+        for (cprim_scratch **link = &unsorted; *link != NULL; link = &(*link)->next) {
+            largest = (*link)->bytes > (*largest)->bytes ? link : largest;
+        }
+        cprim_scratch *const block = pop(largest);
+        const bool stays = has_room_for(pool, more_bytes + budgeted_bytes(block->bytes));
+        push(stays ? &pool->blocks : &excess, block);
+    }
+    return excess;
+}
+
+/* ---- Freeing */
+
+void cprim_pool_shrink(cprim_pool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    reclaim_from_graphs(pool);
+    cprim_scratch *const excess = take_excess(pool, 0);
+    pthread_mutex_unlock(&pool->mutex);
+    cprim_scratch_free(excess);
+}
+
+size_t cprim_pool_trim(cprim_pool *pool) {
+    cprim_scratch *blocks = NULL;
+    cprim_staging_ring *rings = NULL;
+    pthread_mutex_lock(&pool->mutex);
+    reclaim_from_graphs(pool);
+    if (all_are_idle(pool)) {
+        blocks = pool->blocks;
+        rings = pool->rings;
+        pool->blocks = NULL;
+        pool->rings = NULL;
+        pool->peak = 0;
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return cprim_scratch_free(blocks) + cprim_staging_ring_free(rings);
+}
+
+void cprim_pool_release_captures(cprim_pool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    cprim_scratch *const captured = pool->captured;
+    pool->captured = NULL;
+    pthread_mutex_unlock(&pool->mutex);
+    cprim_scratch_free(captured);
+}
+
+/* After an allocation's `error`: whether memory was short, and some has now been freed. That waits
+ * for the work on busy blocks, which is better than failing. */
+static bool made_room(cprim_pool *pool, hipError_t error) {
+    if (error != hipErrorOutOfMemory) {
+        return false;
+    }
+    cprim_ignore_hip(error);
+    cprim_scratch *spare = NULL;
+    pthread_mutex_lock(&pool->mutex);
+    reclaim_from_graphs(pool);
+    for (cprim_scratch **link = &pool->blocks; *link != NULL;) {
+        if ((*link)->state != CPRIM_SCRATCH_LENT) {
+            push(&spare, pop(link));
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return cprim_scratch_free(spare) != 0;
+}
+
+/* ---- Allocating */
+
+static cprim_status allocated(hipError_t error, size_t bytes) {
     if (error == hipErrorOutOfMemory) {
         cprim_ignore_hip(error);
         return cprim_fail(CPRIM_ERROR_OUT_OF_MEMORY,
@@ -82,122 +212,209 @@ cprim_status cprim_pool_malloc(cprim_pool *pool, size_t bytes, void **memory) {
     return cprim_from_hip(error, "allocate device memory");
 }
 
-/* Has `wanted` bytes, or `needed` if there is no room for more. */
-static cprim_status new_block(cprim_pool *pool, size_t needed, size_t wanted,
-                              cprim_scratch **result) {
-    cprim_scratch *const scratch = calloc(1, sizeof *scratch);
-    CPRIM_TRY(cprim_need_memory(scratch, "a block of scratch"));
-    cprim_status status = CPRIM_SUCCESS;
-    const hipError_t error = hipMalloc(&scratch->zeroed, CPRIM_ZEROED_BYTES + wanted);
-    scratch->bytes = error == hipSuccess ? wanted : needed;
+cprim_status cprim_pool_malloc(cprim_pool *pool, size_t bytes, void **memory) {
+    hipError_t error = hipMalloc(memory, bytes);
+    if (made_room(pool, error)) {
+        error = hipMalloc(memory, bytes);
+    }
     if (error != hipSuccess) {
+        *memory = NULL;
+    }
+    return allocated(error, bytes);
+}
+
+static cprim_status new_block(cprim_pool *pool, const request *asked, cprim_scratch **scratch) {
+    hipError_t error = cprim_scratch_create(asked->wanted, scratch);
+    if (error == hipErrorOutOfMemory) {
         cprim_ignore_hip(error);
-        status = cprim_pool_malloc(pool, CPRIM_ZEROED_BYTES + needed, &scratch->zeroed);
+        error = cprim_scratch_create(asked->needed, scratch);
     }
-    if (status != CPRIM_SUCCESS) {
-        free_block(scratch);
-        return status;
+    if (made_room(pool, error)) {
+        error = cprim_scratch_create(asked->needed, scratch);
     }
-    scratch->memory = (char *)scratch->zeroed + CPRIM_ZEROED_BYTES;
-    *result = scratch;
-    return CPRIM_SUCCESS;
+    return allocated(error, asked->needed);
 }
 
-static bool is_free_for(cprim_scratch *scratch, hipStream_t stream) {
-    if (scratch->busy && scratch->stream != stream) {
-        const hipError_t error = cprim_query_event(scratch->idle);
-        scratch->busy = error != hipSuccess;
-        cprim_ignore_hip(error == hipErrorNotReady ? hipSuccess : error);
-        return !scratch->busy;
-    }
-    return true;
+/* ---- Lending */
+
+/* A graph may replay on any stream, so it takes only idle blocks. */
+static bool is_free_for(const cprim_scratch *block, const request *asked) {
+    return block->state == CPRIM_SCRATCH_IDLE ||
+           (block->state == CPRIM_SCRATCH_BUSY && asked->borrower != NULL &&
+            block->stream == asked->stream);
 }
 
-/* The smallest spare block that will do without making `stream` wait for another. */
-static cprim_scratch *take_spare(cprim_pool *pool, hipStream_t stream, size_t bytes) {
-    pthread_mutex_lock(&pool->mutex);
+/* The smallest that will do, and of those the stream's own. */
+static cprim_scratch **best_fit(cprim_pool *pool, const request *asked, size_t most_bytes) {
     cprim_scratch **best = NULL;
-    for (cprim_scratch **link = &pool->spare; *link != NULL; link = &(*link)->next) {
-        if ((*link)->bytes >= bytes && (best == NULL || (*link)->bytes < (*best)->bytes) &&
-            is_free_for(*link, stream)) {
+    for (cprim_scratch **link = &pool->blocks; *link != NULL; link = &(*link)->next) {
+        const cprim_scratch *const block = *link;
+        if (block->bytes >= asked->needed && block->bytes <= most_bytes &&
+            is_free_for(block, asked) &&
+            (best == NULL || block->bytes < (*best)->bytes ||
+             (block->bytes == (*best)->bytes && block->stream == asked->stream))) {
             best = link;
         }
     }
-    cprim_scratch *const scratch = best != NULL ? *best : NULL;
-    if (scratch != NULL) {
-        *best = scratch->next;
+    return best;
+}
+
+/* Takes a block out of the pool, or else finds the `excess` to free before one is made. */
+static cprim_scratch *take_block(cprim_pool *pool, const request *asked, cprim_scratch **excess) {
+    cprim_scratch **found = best_fit(pool, asked, asked->wanted);
+    if (found != NULL) {
+        return pop(found);
+    }
+    reclaim_from_graphs(pool);
+    (void)all_are_idle(pool);
+    const size_t beside = bytes_in_use_beside(pool, asked->stream);
+    pool->peak = larger(pool->peak, beside + asked->needed);
+    const size_t more_bytes = budgeted_bytes(asked->wanted);
+    size_t most_bytes = asked->wanted;
+    if (asked->borrower == NULL) {
+        most_bytes = 2 * asked->needed;
+    } else if (more_bytes != 0 && !has_room_for(pool, more_bytes)) {
+        /* Calls of many sizes must share, or each would drive out another's block. */
+        most_bytes = beside == 0 ? SIZE_MAX : 2 * asked->wanted;
+    }
+    found = best_fit(pool, asked, most_bytes);
+    if (found != NULL) {
+        return pop(found);
+    }
+    if (has_room_for(pool, more_bytes)) {
+        return NULL;
+    }
+    if (asked->borrower != NULL) {
+        if (!cprim_stream_is_idle(asked->stream)) {
+            return NULL; /* freeing would make the call wait for the work before it */
+        }
+        note_ended(pool, asked->borrower, asked->stream, pool->tickets);
+    }
+    *excess = take_excess(pool, more_bytes);
+    return NULL;
+}
+
+/* On success the mutex is held, and the block is in no list. */
+static cprim_status obtain(cprim_pool *pool, const request *asked, cprim_scratch **scratch) {
+    if (asked->needed > PTRDIFF_MAX / 4) {
+        return allocated(hipErrorOutOfMemory, asked->needed);
+    }
+    cprim_scratch *excess = NULL;
+    pthread_mutex_lock(&pool->mutex);
+    const size_t peak = pool->peak;
+    *scratch = take_block(pool, asked, &excess);
+    if (*scratch != NULL) {
+        return CPRIM_SUCCESS;
+    }
+    /* A call that gets no memory has used none. */
+    const size_t new_peak = pool->peak;
+    pool->peak = peak;
+    pthread_mutex_unlock(&pool->mutex);
+    cprim_scratch_free(excess);
+    CPRIM_TRY(new_block(pool, asked, scratch));
+    pthread_mutex_lock(&pool->mutex);
+    pool->peak = larger(pool->peak, new_peak);
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_pool_borrow(cprim_pool *pool, const cprim_borrower *borrower, hipStream_t stream,
+                               size_t bytes, cprim_scratch **scratch) {
+    request asked = {borrower, stream, bytes, SMALLEST_BLOCK};
+    while (asked.wanted < bytes && asked.wanted <= SIZE_MAX / 2) {
+        asked.wanted *= 2;
+    }
+    cprim_scratch *block = NULL;
+    CPRIM_TRY(obtain(pool, &asked, &block));
+    push(&pool->blocks, block);
+    const bool is_busy = block->state == CPRIM_SCRATCH_BUSY;
+    /* An equal handle may be a new stream in a dead one's place. */
+    const hipError_t error = is_busy && block->is_marked && block->borrower != borrower
+                                 ? hipStreamWaitEvent(stream, block->idle.event, 0)
+                                 : hipSuccess;
+    if (error == hipSuccess) {
+        block->state = CPRIM_SCRATCH_LENT;
+        block->needed = is_busy ? larger(block->needed, bytes) : bytes;
+        block->borrower = borrower;
+        block->stream = stream;
+        *scratch = block;
     }
     pthread_mutex_unlock(&pool->mutex);
-    return scratch;
+    return cprim_from_hip(error, "order the stream after its scratch's last user");
 }
 
-cprim_status cprim_pool_borrow(cprim_pool *pool, hipStream_t stream, size_t bytes,
-                               cprim_scratch **scratch) {
-    cprim_scratch *const spare = take_spare(pool, stream, bytes);
-    if (spare == NULL) {
-        /* Powers of two keep all the outgrown blocks smaller than the newest. */
-        size_t rounded = SMALLEST_BLOCK;
-        while (rounded < bytes && rounded <= SIZE_MAX / 2) {
-            rounded *= 2;
-        }
-        return new_block(pool, bytes, rounded < bytes ? bytes : rounded, scratch);
-    }
-    /* An equal handle may be a new stream in a dead one's place, so the wait is needed. */
-    const hipError_t error = spare->busy ? hipStreamWaitEvent(stream, spare->idle, 0) : hipSuccess;
-    if (error != hipSuccess) {
-        cprim_pool_give_back(pool, spare);
-        return cprim_from_hip(error, "order the stream after its scratch's last user");
-    }
-    *scratch = spare;
-    return CPRIM_SUCCESS;
+cprim_status cprim_pool_capture(cprim_pool *pool, hipStream_t stream, size_t bytes, void **memory) {
+    cprim_scratch *block = NULL;
+    CPRIM_TRY(obtain(pool, &(request){NULL, stream, bytes, bytes}, &block));
+    block->borrower = NULL;
+    *memory = block->memory;
+    const hipError_t error = cprim_scratch_watch_graph(block, stream);
+    push(error == hipSuccess ? &pool->captured : &pool->blocks, block);
+    pthread_mutex_unlock(&pool->mutex);
+    return cprim_from_hip(error, "tie the scratch to the graph");
 }
 
-cprim_status cprim_scratch_mark(cprim_scratch *scratch, hipStream_t stream) {
-    hipError_t error = hipSuccess;
-    if (scratch->idle == NULL) {
-        error = hipEventCreateWithFlags(&scratch->idle, hipEventDisableTiming);
-    }
-    if (error == hipSuccess) {
-        error = hipEventRecord(scratch->idle, stream);
-    }
-    scratch->busy = error == hipSuccess;
-    scratch->stream = stream;
-    if (error != hipSuccess) {
-        /* With no event to say when the block is idle, make it so. */
-        cprim_ignore_hip(error);
-        return cprim_from_hip(hipStreamSynchronize(stream), "wait for the stream");
-    }
-    return CPRIM_SUCCESS;
-}
+/* ---- Taking back */
 
 void cprim_pool_give_back(cprim_pool *pool, cprim_scratch *scratch) {
     if (scratch != NULL) {
-        push(pool, &pool->spare, scratch);
+        pthread_mutex_lock(&pool->mutex);
+        scratch->state = CPRIM_SCRATCH_IDLE;
+        pthread_mutex_unlock(&pool->mutex);
     }
 }
 
-cprim_status cprim_pool_capture(cprim_pool *pool, size_t bytes, void **memory) {
-    cprim_scratch *scratch = NULL;
-    CPRIM_TRY(new_block(pool, bytes, bytes, &scratch));
-    *memory = scratch->memory;
-    push(pool, &pool->captured, scratch);
+static hipError_t mark_work(const cprim_pool *pool, cprim_scratch *scratch) {
+    const hipError_t error =
+        scratch->idle.event != NULL
+            ? hipSuccess
+            : cprim_marker_create(&scratch->idle, pool->relays, hipEventDisableTiming);
+    return error != hipSuccess ? error : cprim_marker_record(&scratch->idle, scratch->stream);
+}
+
+cprim_status cprim_pool_give_back_busy(cprim_pool *pool, cprim_scratch *scratch, bool mark) {
+    hipError_t error = mark ? mark_work(pool, scratch) : hipSuccess;
+    if (error != hipSuccess) {
+        /* With nothing to say when the block is idle, make it so. */
+        cprim_ignore_hip(error);
+        error = cprim_wait_stream(scratch->stream, false);
+        cprim_pool_give_back(pool, scratch);
+        return cprim_from_hip(error, "wait for the stream");
+    }
+    pthread_mutex_lock(&pool->mutex);
+    scratch->state = CPRIM_SCRATCH_BUSY;
+    scratch->is_marked = mark;
+    scratch->ticket = pool->tickets++;
+    pthread_mutex_unlock(&pool->mutex);
     return CPRIM_SUCCESS;
 }
 
-size_t cprim_pool_trim(cprim_pool *pool) {
-    size_t bytes = 0;
+uint64_t cprim_pool_ticket(cprim_pool *pool) {
     pthread_mutex_lock(&pool->mutex);
-    for (cprim_scratch *scratch = pool->spare; scratch != NULL; scratch = scratch->next) {
-        if (scratch->busy && cprim_query_event(scratch->idle) != hipSuccess) {
-            pthread_mutex_unlock(&pool->mutex);
-            return 0;
-        }
-        bytes += CPRIM_ZEROED_BYTES + scratch->bytes;
-    }
-    cprim_staging_ring *const rings = pool->rings;
-    pool->rings = NULL;
+    const uint64_t ticket = pool->tickets;
     pthread_mutex_unlock(&pool->mutex);
-    cprim_staging_ring_free(rings);
-    free_list(pool, &pool->spare);
-    return bytes;
+    return ticket;
+}
+
+void cprim_pool_waited(cprim_pool *pool, const cprim_borrower *borrower, hipStream_t stream,
+                       uint64_t ticket) {
+    pthread_mutex_lock(&pool->mutex);
+    note_ended(pool, borrower, stream, ticket);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+void cprim_pool_share_streams(cprim_pool *pool, cprim_borrower *borrower) {
+    pthread_mutex_lock(&pool->mutex);
+    borrower->shares_streams = true;
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+void cprim_pool_forget(cprim_pool *pool, const cprim_borrower *borrower) {
+    pthread_mutex_lock(&pool->mutex);
+    FOR_EACH_BLOCK(block, pool) {
+        if (block->borrower == borrower) {
+            block->borrower = NULL;
+            block->state = block->is_marked ? block->state : CPRIM_SCRATCH_IDLE;
+        }
+    }
+    pthread_mutex_unlock(&pool->mutex);
 }

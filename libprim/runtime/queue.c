@@ -1,5 +1,7 @@
 #include "runtime/queue.h"
 
+#include "runtime/wait.h"
+
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -9,6 +11,7 @@ struct cprim_queue {
     cprim_device_state *state;
     uint32_t flags;
     bool wrapped;
+    cprim_borrower borrower;
     atomic_uint turn;
     pthread_mutex_t join_mutex;
     hipEvent_t join_event; /* only with several slots */
@@ -32,6 +35,11 @@ cprim_stream_slot *cprim_queue_next_slot(cprim_queue *queue) {
     return queue->slot_count == 1
                ? queue->slots
                : &queue->slots[atomic_fetch_add(&queue->turn, 1) % queue->slot_count];
+}
+
+cprim_status cprim_queue_borrow(const cprim_queue *queue, hipStream_t stream, size_t bytes,
+                                cprim_scratch **scratch) {
+    return cprim_pool_borrow(&queue->state->pool, &queue->borrower, stream, bytes, scratch);
 }
 
 /* ---- Making and destroying */
@@ -82,6 +90,7 @@ static cprim_status new_queue(cprim_context *context, int device, uint32_t flags
     made->context = context;
     made->state = state;
     made->flags = flags;
+    made->borrower.shares_streams = cprim_queue_has(made, CPRIM_QUEUE_USE_DEFAULT_STREAM);
     made->slot_count = cprim_queue_has(made, CPRIM_QUEUE_OUT_OF_ORDER) ? CPRIM_MAX_STREAM_SLOTS : 1;
     atomic_init(&made->turn, 0);
     pthread_mutex_init(&made->join_mutex, NULL);
@@ -93,17 +102,26 @@ static cprim_status new_queue(cprim_context *context, int device, uint32_t flags
     return CPRIM_SUCCESS;
 }
 
-static void free_queue(cprim_queue *queue) {
-    for (unsigned i = 0; i < queue->slot_count; i++) {
-        cprim_stream_slot *const slot = &queue->slots[i];
-        cprim_pool_give_back(&queue->state->pool, slot->scratch);
-        if (!queue->wrapped && slot->stream != NULL) {
-            cprim_ignore_hip(hipStreamDestroy(slot->stream));
-        }
-        pthread_mutex_destroy(&slot->mutex);
+/* After a failure the work may still be running, and its scratch is about to be lent again. */
+static void destroy_streams(cprim_queue *queue, bool has_failed) {
+    cprim_device_guard guard;
+    cprim_cleanup_begin(&guard, queue->state->device);
+    for (unsigned i = 0; has_failed && i < queue->slot_count; i++) {
+        cprim_drain_stream(queue->slots[i].stream);
+    }
+    cprim_pool_forget(&queue->state->pool, &queue->borrower);
+    for (unsigned i = 0; i < queue->slot_count && queue->slots[i].stream != NULL; i++) {
+        cprim_ignore_hip(hipStreamDestroy(queue->slots[i].stream));
     }
     if (queue->join_event != NULL) {
         cprim_ignore_hip(hipEventDestroy(queue->join_event));
+    }
+    cprim_cleanup_end(&guard);
+}
+
+static void free_queue(cprim_queue *queue) {
+    for (unsigned i = 0; i < queue->slot_count; i++) {
+        pthread_mutex_destroy(&queue->slots[i].mutex);
     }
     pthread_mutex_destroy(&queue->join_mutex);
     cprim_context_release(queue->context);
@@ -153,6 +171,7 @@ cprim_status cprim_queue_create(cprim_context *context, int device, uint32_t fla
                                     ? CPRIM_SUCCESS
                                     : on_device(*queue, create_streams);
     if (status != CPRIM_SUCCESS) {
+        destroy_streams(*queue, false);
         free_queue(*queue);
         *queue = NULL;
     }
@@ -171,7 +190,14 @@ cprim_status cprim_queue_wrap(cprim_context *context, int device, void *stream,
                           "create a stream and wrap that");
     }
     CPRIM_TRY(new_queue(context, device, 0, queue));
+    if (cprim_platform_is_foreign(stream, device)) {
+        free_queue(*queue);
+        *queue = NULL;
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "stream is not on device %d; check the stream's device", device);
+    }
     (*queue)->wrapped = true;
+    (*queue)->borrower.shares_streams = true;
     (*queue)->slots[0].stream = stream;
     return CPRIM_SUCCESS;
 }
@@ -185,11 +211,10 @@ cprim_status cprim_queue_destroy(cprim_queue *queue) {
     if (status == CPRIM_ERROR_UNSUPPORTED) {
         return status;
     }
-    if (status != CPRIM_SUCCESS) {
-        /* The work may still be running, and its scratch is about to be lent again. */
-        for (unsigned i = 0; i < queue->slot_count; i++) {
-            cprim_ignore_hip(hipStreamSynchronize(queue->slots[i].stream));
-        }
+    if (queue->wrapped) {
+        cprim_pool_forget(&queue->state->pool, &queue->borrower);
+    } else {
+        destroy_streams(queue, status != CPRIM_SUCCESS);
     }
     free_queue(queue);
     return status;
@@ -210,6 +235,7 @@ cprim_status cprim_queue_stream(cprim_queue *queue, void **stream) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "queue is OUT_OF_ORDER and has several streams; use an in-order queue");
     }
+    cprim_pool_share_streams(&queue->state->pool, &queue->borrower);
     *stream = queue->slots[0].stream;
     return CPRIM_SUCCESS;
 }
@@ -285,20 +311,13 @@ cprim_status cprim_queue_barrier(cprim_queue *queue) {
 }
 
 hipError_t cprim_queue_wait_stream(const cprim_queue *queue, hipStream_t stream) {
-    if (!cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS)) {
-        return hipStreamSynchronize(stream);
-    }
-    hipEvent_t event = NULL;
-    hipError_t error =
-        hipEventCreateWithFlags(&event, hipEventBlockingSync | hipEventDisableTiming);
-    if (error != hipSuccess) {
-        return error;
-    }
-    error = hipEventRecord(event, stream);
+    cprim_pool *const pool = &queue->state->pool;
+    const uint64_t ticket = cprim_pool_ticket(pool);
+    const hipError_t error =
+        cprim_wait_stream(stream, cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS));
     if (error == hipSuccess) {
-        error = hipEventSynchronize(event);
+        cprim_pool_waited(pool, &queue->borrower, stream, ticket);
     }
-    cprim_ignore_hip(hipEventDestroy(event));
     return error;
 }
 
@@ -308,6 +327,7 @@ cprim_status cprim_queue_wait(cprim_queue *queue) {
         CPRIM_TRY_HIP(cprim_queue_wait_stream(queue, queue->slots[i].stream),
                       "finish the queue's work");
     }
+    cprim_pool_shrink(&queue->state->pool);
     return CPRIM_SUCCESS;
 }
 

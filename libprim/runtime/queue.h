@@ -7,14 +7,12 @@
 extern "C" {
 #endif
 
-/* Streams of an out-of-order queue. GPUs have about this many hardware queues by default. */
+/* Streams of an out-of-order queue. CUDA has this many hardware queues by default, and HIP half. */
 enum { CPRIM_MAX_STREAM_SLOTS = 8 };
 
-/* A stream, and the scratch that its calls use one after another. */
 typedef struct cprim_stream_slot {
     hipStream_t stream;
-    pthread_mutex_t mutex; /* keeps a call's launches together, and guards `scratch` */
-    cprim_scratch *scratch;
+    pthread_mutex_t mutex; /* keeps a call's launches together, so that calls can share scratch */
 } cprim_stream_slot;
 
 cprim_device_state *cprim_queue_device_state(const cprim_queue *queue);
@@ -25,6 +23,9 @@ cprim_stream_slot *cprim_queue_next_slot(cprim_queue *queue);
 
 /* The functions below need the queue's device to be current. */
 
+/* Lends scratch for one of its streams. The pool takes it back. */
+cprim_status cprim_queue_borrow(const cprim_queue *queue, hipStream_t stream, size_t bytes,
+                                cprim_scratch **scratch);
 cprim_status cprim_slot_is_capturing(const cprim_stream_slot *slot, bool *capturing);
 /* UNSUPPORTED during a capture. `what` is the subject of "... cannot be captured". */
 cprim_status cprim_queue_refuse_capture(const cprim_queue *queue, const char *what);

@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-void cprim_staging_ring_free(cprim_staging_ring *ring) {
+enum {
+    SLOTS_BYTES = CPRIM_RING_SLOTS * CPRIM_RING_SLOT_BYTES,
+    RING_BYTES = SLOTS_BYTES + CPRIM_RING_MAILBOX_WORDS * sizeof(uint64_t)
+};
+
+size_t cprim_staging_ring_free(cprim_staging_ring *ring) {
+    size_t bytes = 0;
     while (ring != NULL) {
         for (size_t i = 0; i < CPRIM_RING_SLOTS && ring->sent[i] != NULL; i++) {
             cprim_ignore_hip(hipEventDestroy(ring->sent[i]));
@@ -12,55 +18,48 @@ void cprim_staging_ring_free(cprim_staging_ring *ring) {
         }
         if (ring->slots != NULL) {
             cprim_ignore_hip(hipHostFree(ring->slots));
+            bytes += RING_BYTES;
         }
         cprim_staging_ring *const next = ring->next;
         free(ring);
         ring = next;
     }
+    return bytes;
 }
 
 static cprim_status build(cprim_staging_ring *ring) {
-    const size_t slot_bytes = (size_t)CPRIM_RING_SLOTS * CPRIM_RING_SLOT_BYTES;
     void *pinned = NULL;
-    CPRIM_TRY_HIP(hipHostMalloc(&pinned, slot_bytes + CPRIM_RING_MAILBOX_WORDS * sizeof(uint64_t),
-                                CPRIM_PINNED_FLAGS),
-                  "allocate pinned memory");
+    CPRIM_TRY_HIP(hipHostMalloc(&pinned, RING_BYTES, CPRIM_PINNED_FLAGS), "allocate pinned memory");
     ring->slots = pinned;
-    ring->mailbox = (uint64_t *)pinned + slot_bytes / sizeof(uint64_t);
+    ring->mailbox = (uint64_t *)pinned + SLOTS_BYTES / sizeof(uint64_t);
     hipStream_t stream = NULL;
     CPRIM_TRY_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking), "create a stream");
     ring->stream = stream;
-    const unsigned flags = hipEventDisableTiming | (ring->sleeps ? hipEventBlockingSync : 0U);
     for (size_t i = 0; i < CPRIM_RING_SLOTS; i++) {
         hipEvent_t event = NULL;
-        CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, flags), "create an event");
+        CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, hipEventDisableTiming), "create an event");
         ring->sent[i] = event;
     }
     return CPRIM_SUCCESS;
 }
 
-static cprim_staging_ring *take_spare(cprim_pool *pool, bool sleeps) {
+static cprim_staging_ring *take_spare(cprim_pool *pool) {
     pthread_mutex_lock(&pool->mutex);
-    cprim_staging_ring **link = &pool->rings;
-    while (*link != NULL && (*link)->sleeps != sleeps) {
-        link = &(*link)->next;
-    }
-    cprim_staging_ring *const ring = *link;
+    cprim_staging_ring *const ring = pool->rings;
     if (ring != NULL) {
-        *link = ring->next;
+        pool->rings = ring->next;
     }
     pthread_mutex_unlock(&pool->mutex);
     return ring;
 }
 
-cprim_status cprim_staging_ring_borrow(cprim_pool *pool, bool sleeps, cprim_staging_ring **ring) {
-    *ring = take_spare(pool, sleeps);
+cprim_status cprim_staging_ring_borrow(cprim_pool *pool, cprim_staging_ring **ring) {
+    *ring = take_spare(pool);
     if (*ring != NULL) {
         return CPRIM_SUCCESS;
     }
     cprim_staging_ring *const made = calloc(1, sizeof *made);
     CPRIM_TRY(cprim_need_memory(made, "pinned buffers"));
-    made->sleeps = sleeps;
     const cprim_status status = build(made);
     if (status != CPRIM_SUCCESS) {
         cprim_staging_ring_free(made);

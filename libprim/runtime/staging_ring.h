@@ -12,15 +12,14 @@ typedef struct cprim_staging_ring {
     uint64_t *mailbox; /* pinned too, for answers on their way back */
     hipStream_t stream;
     hipEvent_t sent[CPRIM_RING_SLOTS];
-    bool sleeps; /* waits for its events do not spin */
     struct cprim_staging_ring *next;
 } cprim_staging_ring;
 
 /* The pool's device must be current. */
-cprim_status cprim_staging_ring_borrow(cprim_pool *pool, bool sleeps, cprim_staging_ring **ring);
+cprim_status cprim_staging_ring_borrow(cprim_pool *pool, cprim_staging_ring **ring);
 /* No work may be using the ring. NULL is fine. */
 void cprim_staging_ring_give_back(cprim_pool *pool, cprim_staging_ring *ring);
-/* Frees a list. */
-void cprim_staging_ring_free(cprim_staging_ring *ring);
+/* Frees a list, and returns the bytes. */
+size_t cprim_staging_ring_free(cprim_staging_ring *ring);
 
 #endif

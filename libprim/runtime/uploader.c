@@ -1,5 +1,6 @@
 #include "runtime/uploader.h"
 #include "runtime/sizes.h"
+#include "runtime/wait.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -79,11 +80,10 @@ cprim_status cprim_uploader_begin(cprim_uploader *self, const cprim_call *call,
                    divide_up(cprim_piece_span(cut, self->pieces - 1).count, self->chunk_items);
 
     cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;
-    CPRIM_TRY(cprim_staging_ring_borrow(
-        pool, cprim_queue_has(call->queue, CPRIM_QUEUE_LOW_POWER_EVENTS), &self->ring));
+    CPRIM_TRY(cprim_staging_ring_borrow(pool, &self->ring));
     self->mailbox = self->ring->mailbox;
-    CPRIM_TRY(cprim_pool_borrow(pool, call->stream, smaller(self->pieces, 2) * buffer_bytes(self),
-                                &self->buffers));
+    CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream,
+                                 smaller(self->pieces, 2) * buffer_bytes(self), &self->buffers));
     CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream), "finish the queue's work");
     start_workers(self);
     return CPRIM_SUCCESS;
@@ -102,8 +102,10 @@ static void take_filled_slot(cprim_uploader *self, size_t chunk) {
 }
 
 static cprim_status free_slot(cprim_uploader *self, size_t chunk) {
-    CPRIM_TRY_HIP(hipEventSynchronize(self->ring->sent[chunk % CPRIM_RING_SLOTS]),
-                  "copy pageable memory to the device");
+    CPRIM_TRY_HIP(
+        cprim_wait_event(self->ring->sent[chunk % CPRIM_RING_SLOTS], CPRIM_FOREVER,
+                         cprim_queue_has(self->call->queue, CPRIM_QUEUE_LOW_POWER_EVENTS)),
+        "copy pageable memory to the device");
     pthread_mutex_lock(&self->mutex);
     self->arrived++;
     pthread_mutex_unlock(&self->mutex);
@@ -165,7 +167,7 @@ cprim_status cprim_uploader_end(cprim_uploader *self, cprim_status status) {
                 status != CPRIM_SUCCESS ? status : cprim_from_hip(error, "finish the queue's work");
             cprim_ignore_hip(error);
             /* The buffers must be idle before they are lent again. */
-            cprim_ignore_hip(hipStreamSynchronize(stream));
+            cprim_drain_stream(stream);
         }
     }
     cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;

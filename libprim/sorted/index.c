@@ -28,36 +28,28 @@ static cprim_status enqueue_build(cprim_call *call, void *argument) {
     }
     bool captured = false;
     CPRIM_TRY(is_captured(call, &captured));
+    cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;
     if (!captured) {
-        hipEvent_t event = NULL;
-        CPRIM_TRY_HIP(hipEventCreateWithFlags(&event, hipEventDisableTiming), "create an event");
-        index->built = event;
+        CPRIM_TRY_HIP(cprim_marker_create(&index->built, pool->relays, hipEventDisableTiming),
+                      "create an event");
     }
-    CPRIM_TRY(cprim_pool_malloc(&cprim_queue_device_state(call->queue)->pool,
-                                cprim_tree_bytes(&index->tree), &index->tree.slots));
+    CPRIM_TRY(cprim_pool_malloc(pool, cprim_tree_bytes(&index->tree), &index->tree.slots));
     const cprim_order order = cprim_order_of(plan->sorted.type, call->options.flags);
     CPRIM_TRY(cprim_call_launched(
         call, cprim_launch_tree_build(&plan->sorted, &order, &index->tree, call->stream),
         "build the index"));
     return captured ? CPRIM_SUCCESS
-                    : cprim_from_hip(hipEventRecord(index->built, call->stream), "record an event");
+                    : cprim_from_hip(cprim_marker_record(&index->built, call->stream),
+                                     "record an event");
 }
 
-/* Freeing device memory waits for the device, and so for every user of the index. Everything is
- * freed even if the device cannot be selected: a pointer knows its device. */
+/* Freeing device memory waits for the device, and so for every user of the index. */
 static hipError_t release(cprim_index *index) {
-    hipError_t error = hipSuccess;
-    if (index->tree.slots != NULL) {
-        cprim_device_guard guard;
-        const bool is_selected = cprim_guard_begin(&guard, index->device) == CPRIM_SUCCESS;
-        error = hipFree(index->tree.slots);
-        if (is_selected) {
-            (void)cprim_guard_end(&guard, CPRIM_SUCCESS);
-        }
-    }
-    if (index->built != NULL) {
-        cprim_ignore_hip(hipEventDestroy(index->built));
-    }
+    cprim_device_guard guard;
+    cprim_cleanup_begin(&guard, index->device);
+    const hipError_t error = index->tree.slots != NULL ? hipFree(index->tree.slots) : hipSuccess;
+    cprim_marker_destroy(&index->built);
+    cprim_cleanup_end(&guard);
     free(index);
     return error;
 }
@@ -135,9 +127,9 @@ cprim_status cprim_index_await(const cprim_call *call) {
     const cprim_index *const index = call->options.index;
     bool captured = false;
     CPRIM_TRY(is_captured(call, &captured));
-    if (captured || index->built == NULL) {
+    if (captured || index->built.event == NULL) {
         return CPRIM_SUCCESS; /* a graph cannot wait for an event from outside it */
     }
-    return cprim_from_hip(hipStreamWaitEvent(call->stream, index->built, 0),
+    return cprim_from_hip(hipStreamWaitEvent(call->stream, index->built.event, 0),
                           "order the call after the index's build");
 }

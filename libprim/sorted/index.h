@@ -9,8 +9,8 @@ struct cprim_index {
     int device;
     cprim_view sorted; /* as the caller gave it, in normal form */
     bool descending;
-    cprim_tree tree;  /* none, if a quarter of the array is too little */
-    hipEvent_t built; /* NULL without a tree, or if the build is in a graph */
+    cprim_tree tree;    /* none, if a quarter of the array is too little */
+    cprim_marker built; /* zeros without a tree, or if the build is in a graph */
 };
 
 /* The call's index was made for this view, which is in normal form, this order and this device. */

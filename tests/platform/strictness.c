@@ -2,7 +2,10 @@
 #include "support/support.h"
 #include "wave_kernels.h"
 
+#include <cprim_host.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { THREADS = 128 };
 
@@ -85,4 +88,49 @@ Test(host, allocating_spoils_a_global_capture) {
     test_capture_begin(stream);
     ASSERT_EQUAL(hipMalloc(&memory, 1), hipErrorStreamCaptureUnsupported);
     ASSERT_EQUAL(hipStreamEndCapture(stream, &graph), hipErrorStreamCaptureInvalidated);
+}
+
+Test(host, an_atomic_maximum_on_managed_memory) {
+    uint32_t *out = NULL;
+    ASSERT_HIP(hipMallocManaged((void **)&out, THREADS * sizeof *out, hipMemAttachGlobal));
+    ASSERT_HIP(launch_wave_kernel(KERNEL_ATOMIC_MAX, 1, THREADS, 0, out));
+    ASSERT_EQUAL(hipDeviceSynchronize(), hipErrorLaunchFailure);
+    cr_assert_not_null(strstr(hipGetErrorString(hipErrorLaunchFailure), "managed memory"));
+    ASSERT_HIP(hipFree(out));
+}
+
+Test(host, an_event_whose_stream_is_captured_or_gone) {
+    hipStream_t stream = NULL;
+    hipEvent_t event = NULL;
+    hipGraph_t graph = NULL;
+    ASSERT_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    ASSERT_HIP(hipEventCreate(&event));
+    ASSERT_HIP(hipEventRecord(event, stream));
+    ASSERT_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+    ASSERT_EQUAL(hipEventQuery(event), hipErrorStreamCaptureUnsupported);
+    ASSERT_EQUAL(hipStreamEndCapture(stream, &graph), hipErrorStreamCaptureInvalidated);
+    ASSERT_HIP(hipEventQuery(event));
+    ASSERT_HIP(hipStreamDestroy(stream));
+    ASSERT_EQUAL(hipStreamWaitEvent(NULL, event, 0), hipErrorLaunchFailure);
+    cr_assert_not_null(strstr(hipGetErrorString(hipErrorLaunchFailure), "stream was destroyed"));
+    ASSERT_HIP(hipEventDestroy(event));
+}
+
+Test(host, selecting_a_device_or_working_on_it_opens_it) {
+    char path[] = "/tmp/cprim-opened-XXXXXX";
+    FILE *const file = fdopen(mkstemp(path), "r");
+    cr_assert_not_null(file);
+    setenv("CPRIM_HOST_DEVICES", "3", 1);
+    setenv("CPRIM_HOST_OPENED", path, 1);
+    ASSERT_HIP(hipGetDevice(&(int){0}));
+    ASSERT_EQUAL(cprim_host_opened_devices(), 0);
+    ASSERT_HIP(hipDeviceSynchronize());
+    ASSERT_HIP(hipSetDevice(2));
+    ASSERT_HIP(hipSetDevice(2));
+    ASSERT_EQUAL(cprim_host_opened_devices(), 1 << 0 | 1 << 2);
+    char lines[8] = "";
+    ASSERT_EQUAL(fread(lines, 1, sizeof lines - 1, file), 4);
+    cr_assert_str_eq(lines, "0\n2\n");
+    (void)fclose(file);
+    unlink(path);
 }

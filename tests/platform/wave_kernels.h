@@ -19,7 +19,8 @@ typedef enum wave_kernel {
     KERNEL_PARTIAL_BARRIER,
     KERNEL_TWO_BARRIERS,
     KERNEL_PARTIAL_BALLOT,
-    KERNEL_MISALIGNED_LOAD
+    KERNEL_MISALIGNED_LOAD,
+    KERNEL_ATOMIC_MAX
 } wave_kernel;
 
 hipError_t launch_wave_kernel(wave_kernel which, unsigned blocks, unsigned threads,

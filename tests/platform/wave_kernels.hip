@@ -50,6 +50,9 @@ __global__ void run(wave_kernel which, uint32_t *out) {
     case KERNEL_MISALIGNED_LOAD:
         result = load<Chunk>(out + 1).word[0];
         break;
+    case KERNEL_ATOMIC_MAX:
+        result = atomicMax(&out[thread], 1U);
+        break;
     }
     out[blockIdx.x * blockDim.x + thread] = result;
 }

@@ -1,11 +1,12 @@
-cprim_add_test(queues dependencies.c events.c fixture.c flags.c handles.c kernels.hip threads.c)
+cprim_add_test(queues dependencies.c events.c fixture.c flags.c handles.c kernels.hip programs.c
+  threads.c token.c vendors.c)
 cprim_add_test(rules arguments.c every_call.c fixture.c graphs.c guest.c kernels.hip macros.c
   macros.cpp primitives.c staging.c)
-cprim_add_test(failures allocations.c failures.c fixture.c kernels.hip primitives.c)
+cprim_add_test(failures allocations.c failures.c fixture.c kernels.hip pool.c primitives.c token.c)
 if(cprim_platform STREQUAL "host")
   cprim_add_sources(test_failures ill_devices.c)
 elseif(cprim_platform STREQUAL "nvidia")
-  cprim_add_sources(test_failures cuda_errors.c)
+  cprim_add_sources(test_failures cuda_contexts.c cuda_errors.c)
 endif()
 
 file(STRINGS ${PROJECT_SOURCE_DIR}/include/cprim.h calls REGEX "const cprim_options \\*options\\)")

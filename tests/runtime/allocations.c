@@ -45,14 +45,37 @@ void *failing_calloc(size_t count, size_t bytes) {
     return next_fails_on_host() ? NULL : real_calloc(count, bytes);
 }
 
+static _Thread_local struct allocation {
+    void *memory;
+    size_t bytes;
+} live[1024];
+
+/* NULL finds an empty place. */
+static struct allocation *find(const void *memory) {
+    struct allocation *found = live;
+    while (found < live + sizeof live / sizeof *live - 1 && found->memory != memory) {
+        found++;
+    }
+    return found;
+}
+
 hipError_t failing_device_malloc(void **memory, size_t bytes) {
     /* The runtime itself refuses, and so keeps the error as it would. */
     const hipError_t error = real_device_malloc(memory, next_fails() ? (size_t)1 << 50 : bytes);
-    counts.device += error == hipSuccess ? 1 : 0;
+    if (error == hipSuccess) {
+        counts.device++;
+        counts.live_bytes += bytes;
+        *find(NULL) = (struct allocation){*memory, bytes};
+    }
     return error;
 }
 
 hipError_t counting_device_free(void *memory) {
-    counts.freed += memory != NULL ? 1 : 0;
+    if (memory != NULL) {
+        struct allocation *const gone = find(memory);
+        counts.freed++;
+        counts.live_bytes -= gone->bytes;
+        *gone = (struct allocation){NULL, 0};
+    }
     return real_device_free(memory);
 }

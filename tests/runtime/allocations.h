@@ -7,6 +7,7 @@
 typedef struct allocation_counts {
     size_t made;          /* of both kinds */
     size_t device, freed; /* of device memory */
+    size_t live_bytes;    /* of device memory */
 } allocation_counts;
 allocation_counts allocations_so_far(void);
 

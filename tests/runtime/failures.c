@@ -210,19 +210,6 @@ Test(memory, spare_scratch_is_given_up_before_an_allocation_fails) {
     cr_assert_gt(allocations_so_far().freed, freed);
 }
 
-Test(memory, a_trim_frees_the_scratch_of_a_destroyed_queue) {
-    const haystack hay = haystack_new(test_queue(), 5);
-    cprim_queue *const queue = new_queue(test_device(), 0);
-    haystack_check(&hay, queue);
-    ASSERT_OK(cprim_queue_destroy(queue));
-    size_t bytes = 0;
-    ASSERT_OK(cprim_context_trim(test_context(), &bytes));
-    cr_assert_gt(bytes, 0);
-    ASSERT_OK(cprim_context_trim(test_context(), &bytes));
-    ASSERT_EQUAL(bytes, 0);
-    ASSERT_REFUSED(cprim_context_trim(NULL, NULL), CPRIM_ERROR_NULL_HANDLE, "context");
-}
-
 Test(memory, outgrown_scratch_is_lent_again_only_once_its_calls_have_ended) {
     enum { LARGE = 1 << 20 };
     const haystack hay = haystack_new(test_queue(), 5);
@@ -243,18 +230,6 @@ Test(memory, outgrown_scratch_is_lent_again_only_once_its_calls_have_ended) {
     ASSERT_EQUAL(allocations_so_far().device, before + 1);
     ASSERT_OK(cprim_queue_destroy(queues[0]));
     ASSERT_OK(cprim_queue_destroy(queues[1]));
-}
-
-Test(memory, captures_keep_their_scratch_until_it_is_released) {
-    const haystack hay = haystack_new(test_queue(), 5);
-    const size_t live = live_objects();
-    test_capture_begin(test_stream());
-    ASSERT_OK(haystack_search(&hay, test_queue(), NULL));
-    ASSERT_OK(haystack_search(&hay, test_queue(), NULL));
-    ASSERT_HIP(hipGraphExecDestroy(test_capture_end(test_stream())));
-    ASSERT_EQUAL(live_objects(), live + 2);
-    ASSERT_OK(cprim_context_release_captures(test_context()));
-    ASSERT_EQUAL(live_objects(), live);
 }
 
 /* Most are the cheapest call that uses scratch; each hundred has one of every other kind. */

@@ -1,6 +1,6 @@
 /* cprim inside an application that has streams, errors and a current device of its own. */
 #include "fixture.h"
-#include "runtime/pool.h"
+#include "runtime/queue.h"
 
 Test(guest, a_call_follows_the_applications_kernel_and_returns_before_it_ends) {
     const haystack hay = haystack_new(test_queue(), 100);
@@ -48,26 +48,20 @@ Test(guest, scratch_in_use_is_not_lent_to_another_stream) {
  * on request, so this changes the handle in the pool's own record. */
 Test(guest, a_stream_with_a_dead_ones_handle_waits_for_its_scratch) {
     cprim_queue *const heir = test_queue();
+    cprim_pool *const pool = &cprim_queue_device_state(heir)->pool;
+    const haystack hay = haystack_new(heir, 100);
     hipStream_t dead = new_stream();
-    cprim_pool pool;
-    cprim_scratch *used = NULL;
-    cprim_scratch *inherited = NULL;
-    cprim_event *borrowed = NULL;
-    cprim_pool_init(&pool);
-    ASSERT_OK(cprim_pool_borrow(&pool, dead, 1, &used));
+    cprim_queue *const queue = wrapped_queue(dead);
     const gate closed = gate_close(dead);
-    ASSERT_OK(cprim_scratch_mark(used, dead));
-    used->stream = stream_of(heir);
-    cprim_pool_give_back(&pool, used);
+    ASSERT_OK(haystack_search(&hay, queue, NULL));
+    ASSERT_OK(cprim_queue_destroy(queue));
+    ASSERT_EQUAL(pool->blocks->stream, dead);
+    pool->blocks->stream = stream_of(heir);
 
-    ASSERT_OK(cprim_pool_borrow(&pool, stream_of(heir), 1, &inherited));
-    ASSERT_EQUAL(inherited, used);
-    ASSERT_OK(cprim_event_record(heir, &borrowed));
-    ASSERT_HELD(borrowed);
+    cprim_event *const done = haystack_start(&hay, heir, NULL);
+    ASSERT_HELD(done);
     gate_open(closed);
-    wait_and_destroy(borrowed);
-    cprim_pool_give_back(&pool, inherited);
-    cprim_pool_destroy(&pool);
+    wait_and_destroy(done);
     ASSERT_HIP(hipStreamDestroy(dead));
 }
 
@@ -110,16 +104,4 @@ Test(guest, the_current_device_stays) {
     ASSERT_OK(cprim_queue_destroy(queue));
     ASSERT_OK(cprim_context_destroy(context));
     assert_current(near);
-}
-
-Test(guest, a_stream_wrapped_for_the_wrong_device_is_an_error) {
-    skip_without_two_devices();
-    cprim_queue *const far = new_queue(other_device(), 0);
-    cprim_queue *const wrong = wrapped_queue(stream_of(far));
-    const haystack hay = haystack_new(test_queue(), 77);
-    ASSERT_REFUSED(haystack_search(&hay, wrong, NULL), CPRIM_ERROR_INVALID_VALUE,
-                   "stream's device");
-    ASSERT_OK(cprim_queue_destroy(wrong));
-    ASSERT_OK(cprim_queue_destroy(far));
-    haystack_check(&hay, test_queue());
 }

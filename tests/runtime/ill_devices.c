@@ -45,6 +45,27 @@ Test(ill_devices, a_context_selects_no_device_that_it_does_not_use) {
     ASSERT_EQUAL(cprim_host_count().selections, 0);
 }
 
+Test(ill_devices, a_process_that_names_device_1_never_opens_device_0) {
+    setenv("CPRIM_HOST_DEVICES", "2", 1);
+    cprim_context *context = NULL;
+    cprim_queue *queue = NULL;
+    cprim_index *index = NULL;
+    ASSERT_OK(cprim_device_describe(0, &(cprim_device_info){.size = sizeof(cprim_device_info)}));
+    ASSERT_OK(cprim_context_create(NULL, 0, &context));
+    ASSERT_EQUAL(cprim_host_opened_devices(), 0);
+    ASSERT_OK(cprim_queue_create(context, 1, CPRIM_QUEUE_PRIORITY_HIGH, &queue));
+    const haystack hay = haystack_new(queue, 1);
+    cprim_event *const done = haystack_start(&hay, queue, NULL);
+    ASSERT_OK(cprim_index_create(queue, CPRIM_VIEW(hay.text, HAYSTACK_BYTES), &index, NULL));
+    ASSERT_OK(cprim_free(queue, hay.text));
+    ASSERT_OK(cprim_context_trim(context, NULL));
+    ASSERT_OK(cprim_queue_destroy(queue));
+    ASSERT_OK(cprim_context_destroy(context));
+    ASSERT_OK(cprim_index_destroy(index));
+    wait_and_destroy(done);
+    ASSERT_EQUAL(cprim_host_opened_devices(), 1 << 1);
+}
+
 Test(ill_devices, the_runtimes_errors_become_statuses) {
     const struct {
         hipError_t error;

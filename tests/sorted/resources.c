@@ -30,6 +30,9 @@ Test(resources, a_failed_index_leaves_nothing) {
     test_buffer items = test_buffer_new(4000, 0);
     const cprim_view sorted = CPRIM_VIEW_AS(CPRIM_U32, items.data, 1000);
     cprim_queue *const queue = test_queue();
+    cprim_index *first = NULL; /* after which the context has all that it keeps */
+    ASSERT_OK(cprim_index_create(queue, sorted, &first, NULL));
+    ASSERT_OK(cprim_index_destroy(first));
     const cprim_host_counters before = cprim_host_count();
     unsigned failures = 0;
     for (uint64_t nth = 1; nth < 30; nth++) {

@@ -7,6 +7,42 @@ const char *cprim_platform(void) {
     return "amd";
 }
 
+hipError_t cprim_platform_select(int device, bool *was_open) {
+    *was_open = true;
+    return hipSetDevice(device);
+}
+
+hipError_t cprim_platform_restore(int device, bool was_open) {
+    (void)was_open;
+    return hipSetDevice(device);
+}
+
+bool cprim_platform_is_foreign(hipStream_t stream, int device) {
+    return stream != NULL && hipGetStreamDeviceId(stream) != device;
+}
+
+bool cprim_platform_events_outlive_streams(void) {
+    return false;
+}
+
+/* HIP 5.2 has no user objects, and 5.7 ends a graph's while its launch still runs. */
+hipError_t cprim_platform_watch_graph(hipStream_t stream, void (*ended)(void *), void *argument) {
+    (void)stream;
+    (void)ended;
+    (void)argument;
+    return hipErrorNotSupported;
+}
+
+/* With HSA_XNACK=1, HIP before 5.7 counts all pageable memory as one allocation of the device's,
+ * whose size is 0. */
+static bool is_allocated(const void *pointer) {
+    hipDeviceptr_t start = NULL;
+    size_t bytes = 0;
+    return HIP_VERSION >= 50700000 ||
+           (hipMemGetAddressRange(&start, &bytes, (hipDeviceptr_t)pointer) == hipSuccess &&
+            bytes != 0);
+}
+
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
     hipPointerAttribute_t attributes;
     const hipError_t error = hipPointerGetAttributes(&attributes, pointer);
@@ -26,7 +62,7 @@ hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) 
 #endif
     if (attributes.isManaged) {
         location->place = CPRIM_PLACE_MANAGED;
-    } else if (type == hipMemoryTypeDevice) {
+    } else if (type == hipMemoryTypeDevice && is_allocated(pointer)) {
         *location = (cprim_location){CPRIM_PLACE_DEVICE, attributes.device};
     } else if (type == hipMemoryTypeHost && attributes.devicePointer == pointer) {
         location->place = CPRIM_PLACE_PINNED;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 #include <thread>
 #include <unistd.h>
@@ -38,7 +39,7 @@ Illness illness_of(size_t device) {
 
 template <class Body>
 hipError_t device_call(int device, Body body) {
-    return runtime_call([&] {
+    return query_call([&] {
         if (device < 0 || static_cast<size_t>(device) >= machine().devices.size()) {
             return hipErrorInvalidDevice;
         }
@@ -76,6 +77,16 @@ hipError_t begin_call() {
     return state.devices.empty() ? hipErrorNoDevice : hipSuccess;
 }
 
+void open_device(int device) {
+    if (machine().devices.empty() || device_at(device).is_open ||
+        device_at(device).is_open.exchange(true)) {
+        return;
+    }
+    if (const char *const path = std::getenv("CPRIM_HOST_OPENED"); path != nullptr) {
+        std::ofstream(path, std::ios::app) << device << '\n';
+    }
+}
+
 hipError_t end_call(hipError_t error) {
     if (error != hipSuccess) {
         last_error = error;
@@ -95,6 +106,20 @@ void cprim_platform_architecture(const hipDeviceProp_t * /*properties*/, cprim_d
     (void)std::snprintf(info->architecture, sizeof info->architecture, "cpu");
 }
 
+hipError_t cprim_platform_select(int device, bool *was_open) {
+    *was_open = device_at(selected_device).is_open;
+    return hipSetDevice(device);
+}
+
+hipError_t cprim_platform_restore(int device, bool /*was_open*/) {
+    selected_device = device;
+    return device_call(device, [] {});
+}
+
+bool cprim_platform_events_outlive_streams() {
+    return false;
+}
+
 bool cprim_platform_has_managed_atomics() {
     return false;
 }
@@ -107,6 +132,14 @@ unsigned cprim_platform_most_blocks() {
     static const auto most = static_cast<unsigned>(std::clamp<uint64_t>(
         setting("CPRIM_HOST_BLOCKS", CPRIM_MOST_BLOCKS), 1, CPRIM_MOST_BLOCKS));
     return most;
+}
+
+uint64_t cprim_host_opened_devices() {
+    uint64_t opened = 0;
+    for (size_t device = 0; device < std::min<size_t>(machine().devices.size(), 64); ++device) {
+        opened |= uint64_t{machine().devices[device].is_open} << device;
+    }
+    return opened;
 }
 
 uint64_t cprim_host_copied_bytes() {
@@ -174,6 +207,7 @@ hipError_t hipGetDevice(int *device) {
 hipError_t hipSetDevice(int device) {
     return device_call(device, [&] {
         selected_device = device;
+        open_device(device);
         ++machine().selections;
     });
 }
@@ -201,8 +235,9 @@ hipError_t hipDeviceGetPCIBusId(char *text, int room, int device) {
 }
 
 hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
-    return device_call(0, [&] {
+    return runtime_call([&] {
         *least = 1;
         *greatest = -1;
+        return hipSuccess;
     });
 }

@@ -1,23 +1,49 @@
 // An event holds the marker of its latest recording. Events cannot be captured here.
 #include "stream.hpp"
 
+#include <thread>
+
 struct cprim_host_event {
     int device;
     unsigned flags;
     cprim::host::Marker marker;
+    cprim_host_stream *stream;
+    std::weak_ptr<void> stream_alive;
 };
 
 using namespace cprim::host;
 
 namespace {
 
+// HIP looks at the stream of an event's latest recording whenever the event is used.
+hipError_t touch_stream(const cprim_host_event &event) {
+    if (event.stream == nullptr) {
+        return hipSuccess;
+    }
+    if (event.stream_alive.expired()) {
+        machine().fault_cause = "an event was used after its stream was destroyed";
+        return device_at(event.device).error = hipErrorLaunchFailure;
+    }
+    return forbid_capture(*event.stream);
+}
+
 hipError_t observe(const cprim_host_event *event, bool wait) {
     return runtime_call([&] {
-        if (const hipError_t error = check_unsafe_call(); error != hipSuccess) {
+        if (const hipError_t error = wait ? check_wait() : check_unsafe_call();
+            error != hipSuccess) {
             return error;
         }
         Lock lock(streams().mutex);
+        if (const hipError_t error = touch_stream(*event); error != hipSuccess) {
+            return error;
+        }
         const Marker marker = event->marker;
+        // Asking for a wait that sleeps gets one that spins, as in HIP up to 6.2.
+        while (wait && (event->flags & hipEventBlockingSync) != 0 && !is_complete(marker)) {
+            lock.unlock();
+            std::this_thread::yield();
+            lock.lock();
+        }
         if (wait) {
             await(lock, marker);
         }
@@ -29,7 +55,7 @@ hipError_t observe(const cprim_host_event *event, bool wait) {
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
     return runtime_call([&] {
-        *event = new cprim_host_event{current_device(), flags, nullptr};
+        *event = new cprim_host_event{current_device(), flags, nullptr, nullptr, {}};
         ++machine().live_objects;
         return hipSuccess;
     });
@@ -59,6 +85,8 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
         const hipError_t error = forbid_capture(target);
         if (error == hipSuccess) {
             event->marker = enqueue(lock, target, nullptr);
+            event->stream = &target;
+            event->stream_alive = target.alive;
         }
         return error;
     });
@@ -66,7 +94,10 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
     return stream_call(stream, [&](Lock &lock, Stream &target) {
-        const hipError_t error = forbid_capture(target);
+        hipError_t error = forbid_capture(target);
+        if (error == hipSuccess) {
+            error = touch_stream(*event);
+        }
         if (error == hipSuccess && !is_complete(event->marker)) {
             enqueue(lock, target, nullptr, event->marker);
         }

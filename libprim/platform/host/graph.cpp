@@ -1,15 +1,29 @@
 // Stream capture. A graph is the list of what one stream was given, and a replay runs it in order.
+#include "platform/platform.h"
 #include "stream.hpp"
+
+#include <algorithm>
 
 namespace cprim::host {
 namespace {
 
 thread_local hipStreamCaptureMode thread_mode = hipStreamCaptureModeGlobal;
 
-hipGraph_t new_graph(std::vector<Work> steps) {
+hipGraph_t new_graph(cprim_host_graph contents) {
+    auto *const graph = new cprim_host_graph(std::move(contents));
     ++machine().live_objects;
-    return new cprim_host_graph{std::move(steps)};
+    return graph;
 }
+
+struct UserObject {
+    void (*ended)(void *) = nullptr;
+    void *argument = nullptr;
+    ~UserObject() {
+        if (ended != nullptr) {
+            ended(argument);
+        }
+    }
+};
 
 } // namespace
 
@@ -35,9 +49,39 @@ hipError_t check_unsafe_call() {
     return error;
 }
 
+bool has_global_capture() {
+    const auto &created = streams().created;
+    return std::any_of(created.begin(), created.end(), [](const Stream *stream) {
+        return stream->capture != hipStreamCaptureStatusNone &&
+               stream->capture_mode == hipStreamCaptureModeGlobal;
+    });
+}
+
+hipError_t check_wait() {
+    const hipError_t error = check_unsafe_call();
+    const Lock lock(streams().mutex);
+    return has_global_capture() ? hipErrorStreamCaptureUnsupported : error;
+}
+
+bool is_capturing(hipStream_t stream) {
+    const Lock lock(streams().mutex);
+    const Stream *const target = find_stream(stream);
+    return target != nullptr && target->capture != hipStreamCaptureStatusNone;
+}
+
 } // namespace cprim::host
 
 using namespace cprim::host;
+
+hipError_t cprim_platform_watch_graph(hipStream_t stream, void (*ended)(void *), void *argument) {
+    return stream_call(stream, [&](Lock & /*lock*/, Stream &target) {
+        const auto object = std::make_shared<UserObject>();
+        target.captured.user_objects.push_back(object);
+        object->ended = ended;
+        object->argument = argument;
+        return hipSuccess;
+    });
+}
 
 hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
     std::swap(*mode, thread_mode);
@@ -66,8 +110,8 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
     return stream_call(stream, [&](Lock & /*lock*/, Stream &target) {
         const bool valid = std::exchange(target.capture, hipStreamCaptureStatusNone) ==
                            hipStreamCaptureStatusActive;
-        std::vector<Work> steps = std::exchange(target.captured.steps, {});
-        *graph = valid ? new_graph(std::move(steps)) : nullptr;
+        cprim_host_graph captured = std::exchange(target.captured, {});
+        *graph = valid ? new_graph(std::move(captured)) : nullptr;
         return valid ? hipSuccess : hipErrorStreamCaptureInvalidated;
     });
 }
@@ -75,7 +119,7 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
                                         unsigned long long /*flags*/) {
     return runtime_call([&] {
-        *executable = new_graph(graph->steps);
+        *executable = new_graph(*graph);
         return hipSuccess;
     });
 }
@@ -86,7 +130,9 @@ hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
         for (size_t i = 0; i < executable->steps.size() && error == hipSuccess; ++i) {
             error = submit(stream, executable->steps[i]);
         }
-        return error;
+        return error != hipSuccess
+                   ? error
+                   : submit(stream, [kept = executable->user_objects](int /*device*/) {});
     });
 }
 

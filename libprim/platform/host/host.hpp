@@ -30,6 +30,7 @@ enum class Illness { none, wrong, hang, abort, fault, no_kernel, out_of_memory }
 
 struct Device {
     Illness illness = Illness::none;
+    std::atomic<bool> is_open{false};
     std::atomic<hipError_t> error{hipSuccess}; // for good, as on a GPU
 };
 
@@ -54,6 +55,7 @@ int current_device();
 
 // Counts a runtime call, and returns the failure that a test has planned for it.
 hipError_t begin_call();
+void open_device(int device);
 // Keeps a failure for hipGetLastError. "Not ready" is one, which is the worst that runtimes do.
 hipError_t end_call(hipError_t error);
 
@@ -67,19 +69,29 @@ hipError_t without_exceptions(Body body) {
     }
 }
 
+// A call that opens no device by itself.
 template <class Body>
-hipError_t runtime_call(Body body) {
+hipError_t query_call(Body body) {
     return end_call(without_exceptions([&] {
         const hipError_t planned = begin_call();
         return planned != hipSuccess ? planned : body();
     }));
 }
 
-// For calls that free or restore something: they do so even when they are to fail.
+template <class Body>
+hipError_t runtime_call(Body body) {
+    return query_call([&] {
+        open_device(current_device());
+        return body();
+    });
+}
+
+// For calls that free something: they do so even when they are to fail.
 template <class Body>
 hipError_t cleanup_call(Body body) {
     return end_call(without_exceptions([&] {
         const hipError_t planned = begin_call();
+        open_device(current_device());
         const hipError_t error = body();
         return planned != hipSuccess ? planned : error;
     }));
@@ -96,6 +108,9 @@ hipError_t synchronize(hipStream_t stream);
 void drain(int device);
 // Allocating and waiting spoil a capture in global mode, unless this thread's mode is relaxed.
 hipError_t check_unsafe_call();
+// HIP 5.7 and 6.0 also refuse to wait during such a capture whatever the thread's mode.
+hipError_t check_wait();
+bool is_capturing(hipStream_t stream);
 
 // ---- block.cpp
 

@@ -38,6 +38,11 @@ cprim_location locate(const void *pointer) {
     return find_allocation(pointer).second.location;
 }
 
+bool is_across_the_bus(const void *pointer) {
+    const cprim_place place = locate(pointer).place;
+    return place == CPRIM_PLACE_PINNED || place == CPRIM_PLACE_MANAGED;
+}
+
 hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
     return runtime_call([&] {
         *pointer = nullptr;
@@ -96,7 +101,7 @@ hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_
     machine().copied_bytes += row_bytes * rows;
     const bool reads_back =
         locate(from).place == CPRIM_PLACE_DEVICE && locate(to).place != CPRIM_PLACE_DEVICE;
-    return submit(stream, [=](int device) {
+    const hipError_t error = submit(stream, [=](int device) {
         auto *const first = static_cast<unsigned char *>(to);
         for (size_t row = 0; row < rows; ++row) {
             std::memcpy(first + row * to_pitch,
@@ -106,6 +111,9 @@ hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_
             *first ^= 1;
         }
     });
+    // HIP counts managed memory as the host's, and waits for a copy from host to host.
+    const bool waits = is_across_the_bus(to) && is_across_the_bus(from) && !is_capturing(stream);
+    return error == hipSuccess && waits ? synchronize(stream) : error;
 }
 
 } // namespace
@@ -114,7 +122,7 @@ hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_
 using namespace cprim::host;
 
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
-    return runtime_call([&] {
+    return query_call([&] {
         *location = locate(pointer);
         return hipSuccess;
     });
@@ -125,6 +133,10 @@ hipError_t cprim_platform_is_inside(const void *pointer, bool *is_inside) {
         *is_inside = find_allocation(pointer).first != reinterpret_cast<uintptr_t>(pointer);
         return hipSuccess;
     });
+}
+
+bool cprim_host_is_across_the_bus(const void *address) {
+    return is_across_the_bus(address);
 }
 
 hipError_t hipMalloc(void **pointer, size_t bytes) {
@@ -165,8 +177,7 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKin
 
 hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
     const hipError_t error = hipMemcpyAsync(to, from, bytes, kind, nullptr);
-    return error != hipSuccess ? error
-                               : end_call(without_exceptions([] { return synchronize(nullptr); }));
+    return error != hipSuccess ? error : hipStreamSynchronize(nullptr);
 }
 
 hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) {

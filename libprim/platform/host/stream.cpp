@@ -1,6 +1,7 @@
 // Each stream is a thread that runs its operations in order. As on a GPU, the null stream and the
 // blocking streams of a device wait for each other.
 #include "stream.hpp"
+#include "platform/platform.h"
 
 #include <algorithm>
 #include <thread>
@@ -19,10 +20,37 @@ bool blocks_with_null_stream(const Stream &stream, int device) {
     return stream.device == device && (stream.flags & hipStreamNonBlocking) == 0;
 }
 
+void complete(const Marker &first) {
+    const auto now = std::chrono::steady_clock::now();
+    // A list through `next`, because this must not fail for want of memory.
+    for (Marker marker = first; marker != nullptr; marker = std::exchange(marker->next, nullptr)) {
+        marker->done = true;
+        marker->time = now;
+        for (const Marker &follower : std::exchange(marker->followers, {})) {
+            if (--follower->awaited == 0) {
+                follower->next = std::exchange(marker->next, follower);
+            }
+        }
+    }
+    streams().progress.notify_all();
+}
+
+void follow(const Marker &marker, const std::vector<Marker> &awaited) {
+    for (const Marker &other : awaited) {
+        if (!is_complete(other)) {
+            other->followers.push_back(marker);
+            ++marker->awaited;
+        }
+    }
+    if (marker->awaited == 0) {
+        complete(marker);
+    }
+}
+
 void serve(Stream *stream) {
     Lock lock(streams().mutex);
     for (;;) {
-        stream->woken.wait(lock, [&] { return stream->destroyed || !stream->pending.empty(); });
+        stream->woken.wait(lock, [&] { return !stream->alive || !stream->pending.empty(); });
         if (stream->pending.empty()) {
             streams().created.erase(stream);
             delete stream;
@@ -33,7 +61,7 @@ void serve(Stream *stream) {
         for (const Marker &marker : operation.after) {
             await(lock, marker);
         }
-        if (operation.work && health_of(stream->device) == hipSuccess) {
+        if (health_of(stream->device) == hipSuccess) {
             lock.unlock();
             const hipError_t error = without_exceptions([&] {
                 std::exchange(operation.work, nullptr)(stream->device);
@@ -44,8 +72,8 @@ void serve(Stream *stream) {
             }
             lock.lock();
         }
-        *operation.marker = {true, std::chrono::steady_clock::now()};
-        streams().progress.notify_all();
+        operation.work = nullptr;
+        complete(operation.marker);
     }
 }
 
@@ -61,7 +89,7 @@ Stream *find_stream(hipStream_t handle) {
     if (handle == nullptr) {
         return &streams().null_streams[static_cast<size_t>(current_device())];
     }
-    return streams().created.count(handle) != 0 && !handle->destroyed ? handle : nullptr;
+    return streams().created.count(handle) != 0 && handle->alive ? handle : nullptr;
 }
 
 bool joins_a_capture(const Stream &stream) {
@@ -75,7 +103,8 @@ bool joins_a_capture(const Stream &stream) {
 
 Marker enqueue(Lock &lock, Stream &stream, Work work, Marker after) {
     streams().progress.wait(lock, [&] { return stream.pending.size() < max_pending; });
-    Operation operation{{std::move(after)}, std::move(work), std::make_shared<Completion>()};
+    Operation operation{
+        {std::move(after), stream.latest}, std::move(work), std::make_shared<Completion>()};
     if (is_null_stream(stream)) {
         for (const Stream *other : streams().created) {
             if (blocks_with_null_stream(*other, stream.device)) {
@@ -85,6 +114,10 @@ Marker enqueue(Lock &lock, Stream &stream, Work work, Marker after) {
     } else if (blocks_with_null_stream(stream, stream.device)) {
         operation.after.push_back(
             streams().null_streams[static_cast<size_t>(stream.device)].latest);
+    }
+    if (!operation.work) {
+        follow(operation.marker, operation.after);
+        return stream.latest = operation.marker;
     }
     // In this order, an exception leaves no marker that will never complete.
     if (!stream.has_thread) {
@@ -123,9 +156,6 @@ hipError_t submit(hipStream_t stream, Work work) {
 }
 
 hipError_t synchronize(hipStream_t stream) {
-    if (const hipError_t error = check_unsafe_call(); error != hipSuccess) {
-        return error;
-    }
     return with_stream(stream, [](Lock &lock, Stream &target) {
         if (const hipError_t error = forbid_capture(target); error != hipSuccess) {
             return error;
@@ -153,6 +183,13 @@ void drain(int device) {
 
 using namespace cprim::host;
 
+bool cprim_platform_is_foreign(hipStream_t stream, int device) {
+    return stream != nullptr && with_stream(stream, [&](Lock & /*lock*/, Stream &target) {
+                                    return target.device == device ? hipSuccess
+                                                                   : hipErrorInvalidDevice;
+                                }) != hipSuccess;
+}
+
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
     return runtime_call([&] {
         const Lock lock(streams().mutex);
@@ -177,7 +214,9 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
                 return hipErrorInvalidHandle;
             }
             --machine().live_objects;
-            target.destroyed = true;
+            target.alive = nullptr;
+            target.captured = {};
+            target.capture = hipStreamCaptureStatusNone;
             if (target.has_thread) {
                 target.woken.notify_one(); // which finishes the work and deletes the stream
             } else {
@@ -208,12 +247,18 @@ hipError_t hipStreamQuery(hipStream_t stream) {
         if (const hipError_t error = forbid_capture(target); error != hipSuccess) {
             return error;
         }
+        if (!is_null_stream(target) && has_global_capture()) {
+            return hipErrorStreamCaptureUnsupported; // as in HIP 5.7 and 6.0
+        }
         return is_complete(target.latest) ? health_of(target.device) : hipErrorNotReady;
     });
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
-    return runtime_call([&] { return synchronize(stream); });
+    return runtime_call([&] {
+        const hipError_t error = stream != nullptr ? check_wait() : check_unsafe_call();
+        return error != hipSuccess ? error : synchronize(stream);
+    });
 }
 
 hipError_t hipDeviceSynchronize() {

@@ -15,6 +15,10 @@ namespace cprim::host {
 struct Completion {
     bool done = false;
     std::chrono::steady_clock::time_point time;
+    // A marker with no work of its own completes at the same moment as the last that it awaits.
+    size_t awaited = 0;
+    std::vector<std::shared_ptr<Completion>> followers;
+    std::shared_ptr<Completion> next;
 };
 using Marker = std::shared_ptr<Completion>; // null counts as complete
 
@@ -28,6 +32,7 @@ struct Operation {
 
 struct cprim_host_graph {
     std::vector<cprim::host::Work> steps;
+    std::vector<std::shared_ptr<void>> user_objects;
 };
 
 struct cprim_host_stream {
@@ -38,7 +43,7 @@ struct cprim_host_stream {
     cprim::host::Marker latest;
     std::condition_variable woken;
     bool has_thread = false;
-    bool destroyed = false;
+    std::shared_ptr<void> alive = std::make_shared<char>(); // until it is destroyed
 
     hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
     hipStreamCaptureMode capture_mode = hipStreamCaptureModeGlobal;
@@ -78,6 +83,7 @@ Stream *find_stream(hipStream_t handle);
 bool joins_a_capture(const Stream &stream);
 // Spoils the capture of `stream`, if it has one, for something that cannot be captured.
 hipError_t forbid_capture(Stream &stream);
+bool has_global_capture();
 Marker enqueue(Lock &lock, Stream &stream, Work work, Marker after = nullptr);
 void await(Lock &lock, const Marker &marker);
 

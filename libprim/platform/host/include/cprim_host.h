@@ -6,13 +6,17 @@
  *   CPRIM_HOST_SHUFFLE  a seed; unless 0, blocks, waves and lanes run in a shuffled order (0)
  *   CPRIM_HOST_BLOCKS   the most blocks of a kernel that would take one for each piece of work; a
  *                       few make small inputs run the loops that otherwise need many GiB (2^22 - 1)
+ *   CPRIM_HOST_OPENED   a file that gets a line with a device's number when the process opens it
  *   CPRIM_HOST_FAULTS   devices that are ill, such as "1:hang,2:wrong":
  *       wrong          copies from the device to the host have their first bit flipped
  *       hang           kernels never end
  *       abort          a kernel aborts the process, as a fault does before HIP 7
  *       fault          a kernel faults
  *       no-kernel      launches find no code for the device
- *       out-of-memory  allocations fail */
+ *       out-of-memory  allocations fail
+ *
+ * As in CUDA, a device is opened by selecting it, and by any call while it is current other than
+ * one that only asks about devices. docs/limits.md lists what else `host` is strict about. */
 #ifndef CPRIM_HOST_H
 #define CPRIM_HOST_H
 
@@ -37,6 +41,8 @@ typedef struct cprim_host_counters {
     uint64_t selections;   /* of a device, with hipSetDevice */
 } cprim_host_counters;
 cprim_host_counters cprim_host_count(void);
+/* Bit d is set once device d has been opened. */
+uint64_t cprim_host_opened_devices(void);
 /* By hipMemcpy and its kin. */
 uint64_t cprim_host_copied_bytes(void);
 

@@ -49,6 +49,8 @@ unsigned cprim_host_barrier(bool vote, int line);
 uint64_t cprim_host_ballot(bool vote);
 uint32_t cprim_host_shuffle(uint32_t word, unsigned lane);
 void *cprim_host_shared(const void *declaration, size_t bytes);
+// Whether the address is in pinned or managed memory.
+bool cprim_host_is_across_the_bus(const void *address);
 void cprim_host_pause();
 [[noreturn]] void cprim_host_fault(const char *cause);
 }
@@ -117,6 +119,14 @@ T atomic_update(T *address, Update update) {
     return old;
 }
 
+// PCIe carries only add, exchange and compare-and-swap. Several AMD cards drop any other atomic.
+inline void check_on_device(const void *address) {
+    if (cprim_host_is_across_the_bus(address)) {
+        cprim_host_fault(
+            "a kernel made an atomic OR, minimum or maximum on pinned or managed memory");
+    }
+}
+
 // The operand types that the GPUs' atomics take. uint64_t is not among them.
 template <class T>
 using Atomic = std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, unsigned> ||
@@ -164,6 +174,7 @@ T atomicAdd(T *address, cprim::host::Atomic<T> value) {
 }
 template <class T>
 T atomicOr(T *address, cprim::host::Atomic<T> value) {
+    cprim::host::check_on_device(address);
     return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 }
 template <class T>
@@ -172,10 +183,12 @@ T atomicExch(T *address, cprim::host::Atomic<T> value) {
 }
 template <class T>
 T atomicMin(T *address, cprim::host::Atomic<T> value) {
+    cprim::host::check_on_device(address);
     return cprim::host::atomic_update(address, [=](T old) { return value < old ? value : old; });
 }
 template <class T>
 T atomicMax(T *address, cprim::host::Atomic<T> value) {
+    cprim::host::check_on_device(address);
     return cprim::host::atomic_update(address, [=](T old) { return value > old ? value : old; });
 }
 template <class T>

@@ -1,0 +1,43 @@
+/* A point in a stream's work, which stays safe to use whatever then happens to the stream.
+ *
+ * A HIP event looks at its stream whenever it is asked or waited for. That is a use after free once
+ * the stream is destroyed, and spoils a capture that has begun there since. So on HIP a relay, a
+ * stream of our own, waits for the event and records a second one, and only that is used later.
+ *
+ * The marker's device must be current. */
+#ifndef CPRIM_RUNTIME_MARKER_H
+#define CPRIM_RUNTIME_MARKER_H
+
+#include "runtime/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One device's relays. They last until their maker and all their markers have let go. */
+typedef struct cprim_relays cprim_relays;
+cprim_status cprim_relays_create(int device, cprim_relays **relays);
+/* Needs no current device. */
+void cprim_relays_release(cprim_relays *relays);
+
+typedef struct cprim_marker {
+    hipEvent_t event;  /* to ask and wait for */
+    hipEvent_t direct; /* on the stream itself: good only for its time. It may be `event`. */
+    cprim_relays *relays;
+} cprim_marker;
+
+/* `flags` are for `direct`. A failure leaves the marker all zeros. */
+hipError_t cprim_marker_create(cprim_marker *marker, cprim_relays *relays, unsigned flags);
+/* All zeros is fine. */
+void cprim_marker_destroy(cprim_marker *marker);
+
+/* The marker may complete a moment after the stream's work does. */
+hipError_t cprim_marker_record(const cprim_marker *marker, hipStream_t stream);
+/* Whoever has waited for the stream finds this one complete, but the stream pauses for it. */
+hipError_t cprim_marker_record_exactly(const cprim_marker *marker, hipStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
