@@ -233,6 +233,9 @@ typedef struct cprim_out {
  *                                 IGNORE_CASE
  *     search, find_end            yes                 yes         MINUS_ONE
  *     count, find_all             yes                 yes         NON_OVERLAPPING
+ *     keys_create                 IGNORE_CASE         -           -
+ *     keys_find_all, keys_count   -                   -           NON_OVERLAPPING
+ *     keys_search_rows            -                   -           MINUS_ONE
  *     motif_find_all              IGNORE_CASE         -           NON_OVERLAPPING
  *     longest_suffix              -                   -           MINUS_ONE, LATEST
  *     the other searches          yes                 -           MINUS_ONE
@@ -373,6 +376,60 @@ cprim_status cprim_find_first_of(cprim_queue *queue, cprim_view input, cprim_vie
  *     input {1, 3, 3, 2}, CPRIM_GT              position 2: the last item that is in order */
 cprim_status cprim_adjacent_find(cprim_queue *queue, cprim_view input, cprim_out position,
                                  const cprim_options *options);
+
+/* ---- Many keys in one pass -------------------------------------------------------------------
+ * Keys and input are of one integer scalar type, and the input is packed. Keys may differ in
+ * length, repeat, and contain each other. A match is a pair of a position and a key's number. The
+ * work at a position is bounded whatever the keys. find_all and count stream a large pageable input
+ * as cprim_search does.
+ *
+ * Several keys may match at one position, so an output that counts them all must be wide enough for
+ * n times the most that can. U64 always is. */
+
+typedef struct cprim_keys cprim_keys;
+
+/* Key k is row k of `rows`. The set has its own copy, serves any queue on that device, and may
+ * outlive the context. CPRIM_IGNORE_CASE is given here. An empty key is INVALID_VALUE, and the
+ * message has its number; a set of no keys matches nothing.
+ *
+ * A set has up to 2^26 keys, each of up to 1 MiB, and 2 GiB in all. It takes 12 bytes of device
+ * memory for each of those bytes and at most 68 for each key, and a small set up to 4 MiB more.
+ *
+ * This call waits, and cannot be captured. A failure and a scratch query give NULL. */
+cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys **keys,
+                               const cprim_options *options);
+/* Safe while calls still use it: it waits for the device. Graphs that use it must not run again.
+ * NULL is fine. */
+cprim_status cprim_keys_destroy(cprim_keys *keys);
+
+/* Every match, by position and then by key. It writes the first positions.count of them, and the
+ * true total. `which` is as long as `positions`, and all three are optional. With
+ * CPRIM_NON_OVERLAPPING it takes the leftmost match, the longest there, and the lowest number among
+ * equals, then goes on from its end, like grep -F -o. Scratch is a sixteenth of the input's bytes,
+ * or with that flag a quarter of them and up to 33 MiB.
+ *
+ *     input "abcd", keys "ab", "abcd", "b"      positions {0, 0, 1}, which {0, 1, 2}, total 3
+ *     the same with CPRIM_NON_OVERLAPPING       positions {0}, which {1}, total 1 */
+cprim_status cprim_keys_find_all(cprim_queue *queue, cprim_view input, const cprim_keys *keys,
+                                 cprim_out positions, cprim_out which, cprim_out total,
+                                 const cprim_options *options);
+/* counts[k] is how many of those matches are of key k. Scratch is 16 bytes more for each key.
+ *
+ *     input "abab", keys "ab", "ba", "c"        counts {2, 1, 0}
+ *     the same with CPRIM_NON_OVERLAPPING       counts {2, 0, 0} */
+cprim_status cprim_keys_count(cprim_queue *queue, cprim_view input, const cprim_keys *keys,
+                              cprim_out counts, const cprim_options *options);
+/* For each row, of the matches that lie wholly inside it: the first one's position from the row's
+ * start, its key, and how many there are. All three are optional. A row with no match gives its
+ * length, the number of keys, and 0; with CPRIM_MINUS_ONE the first two are all ones. It reads all
+ * the items, of which there are fewer than 2^38, and its time is linear in those and the rows'
+ * lengths. Scratch is 24 bytes a row, and a byte for 32 bytes of items.
+ *
+ *     rows "xab", "a" and "bb", keys "ab", "b"  positions {1, 1, 0}, which {0, 2, 1},
+ *                                               counts {2, 0, 2} */
+cprim_status cprim_keys_search_rows(cprim_queue *queue, cprim_rows input, const cprim_keys *keys,
+                                    cprim_out positions, cprim_out which, cprim_out counts,
+                                    const cprim_options *options);
 
 /* ---- Motifs: wildcards, classes and mismatches, in packed U8 ---------------------------------
  * A motif has 1 to 256 places, and each place accepts a set of bytes. It matches wherever at most

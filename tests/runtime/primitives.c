@@ -1,6 +1,39 @@
 #include "primitives.h"
 
+/* A set of keys for test_device() and one for other_device(). They live as long as the process. */
+static cprim_keys *sets[2];
+static int sets_device; /* the first one's */
+
+static void make_sets(void) {
+    static const uint32_t items[] = {7, 7, 7, 8, 200};
+    static const uint32_t bounds[] = {0, 1, 4, 5};
+    const cprim_rows rows = {CPRIM_VIEW(items, 5), CPRIM_VIEW(bounds, 3),
+                             CPRIM_VIEW(bounds + 1, 3)};
+    const int devices[] = {test_device(), other_device()};
+    sets_device = devices[0];
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        cprim_context *context = NULL;
+        cprim_queue *queue = NULL;
+        ASSERT_OK(cprim_context_create(&devices[i], 1, &context));
+        ASSERT_OK(cprim_queue_create(context, devices[i], 0, &queue));
+        ASSERT_OK(cprim_keys_create(queue, rows, &sets[i], NULL));
+        ASSERT_OK(cprim_queue_destroy(queue));
+        ASSERT_OK(cprim_context_destroy(context));
+    }
+}
+
+static const cprim_keys *set_for(const cprim_queue *queue) {
+    int device = -1;
+    if (queue != NULL) {
+        ASSERT_OK(cprim_queue_device(queue, &device));
+    }
+    return sets[device == sets_device ? 0 : 1];
+}
+
 void operands_reset(operands *data) {
+    if (sets[0] == NULL) {
+        make_sets();
+    }
     for (uint32_t i = 0; i < ITEMS; i++) {
         data->in[i] = i / 2;
     }
@@ -38,6 +71,11 @@ static const cprim_motif *motif(void) {
     X(search_n, false, IN, CPRIM_VIEW(data->in + 400, 1), 2, ONE)                                  \
     X(find_first_of, false, IN, KEY, ONE)                                                          \
     X(adjacent_find, false, CPRIM_VIEW(data->in + 1, count / 2), ONE)                              \
+    X(keys_find_all, false, IN, set_for(queue), CPRIM_OUT(data->out, 9),                           \
+      CPRIM_OUT(data->out + 9, 9), ONE)                                                            \
+    X(keys_count, false, IN, set_for(queue), CPRIM_OUT(data->out, 3))                              \
+    X(keys_search_rows, false, ROWS, set_for(queue), CPRIM_OUT(data->out, 2),                      \
+      CPRIM_OUT(data->out + 2, 2), CPRIM_OUT(data->out + 4, 2))                                    \
     X(motif_find_all, false, CPRIM_VIEW((uint8_t *)data->in, BYTES), motif(),                      \
       CPRIM_OUT(data->out, 9), CPRIM_OUT(data->out + 9, 9), ONE)                                   \
     X(longest_suffix, false, ROWS, 1, 20, CPRIM_OUT(data->out, 2), CPRIM_OUT(data->out + 2, 2),    \
@@ -68,8 +106,8 @@ CALLS(DEFINE)
 #define ROW(name, needs_device_memory, ...) {"cprim_" #name, call_##name, needs_device_memory},
 const primitive primitives[] = {CALLS(ROW)};
 const size_t primitive_count = COUNT_OF(primitives);
-/* cprim_index_create has tests of its own. */
-_Static_assert(COUNT_OF(primitives) + 1 == CALLS_IN_THE_HEADER, "add the new call to CALLS");
+/* cprim_index_create and cprim_keys_create have tests of their own. */
+_Static_assert(COUNT_OF(primitives) + 2 == CALLS_IN_THE_HEADER, "add the new call to CALLS");
 
 operands primitive_result(const primitive *self, operands *data, size_t count) {
     test_describe("%s of %zu items", self->name, count);

@@ -1,0 +1,64 @@
+// Counts each key's matches. The scan counts only the longest key at a position, and the keys that
+// are its prefixes or copies get their share afterwards.
+#include "search/keys/scan.hpp"
+#include "search/keys/tally.hpp"
+
+namespace cprim::keys {
+namespace {
+
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
+    count_longest(const CPRIM_GRID_CONSTANT cprim_key_job job, unsigned long long *counts) {
+    await_previous_kernel();
+    CPRIM_SHARED(Tally::Cache, cache);
+    const Tally tally(cache, counts);
+    for_each_below(job.segments, [&](uint64_t segment) {
+        scan(job, segment_of(job, segment), job.input.count,
+             [&](uint64_t /*position*/, uint32_t key) { tally.add(key); });
+    });
+    tally.flush();
+}
+
+// A key has fewer proper prefixes than bytes, so this is linear in the keys' bytes.
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS)
+    count_prefixes(const cprim_keys set, const cprim_key_tally tally) {
+    await_previous_kernel();
+    for_each_below(set.count, [&](uint64_t key) {
+        const unsigned long long count = tally.longest[key];
+        for (uint32_t prefix = count != 0 ? set.keys[key].prefix : CPRIM_NO_KEY;
+             prefix != CPRIM_NO_KEY; prefix = set.keys[prefix].prefix) {
+            atomicAdd(&tally.as_prefix[prefix], count);
+        }
+    });
+}
+
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS)
+    write_counts(const cprim_keys set, const cprim_key_tally tally, bool shares,
+                 const cprim_out counts) {
+    await_previous_kernel();
+    for_each_below(set.count, [&](uint64_t key) {
+        const uint64_t original = shares && set.keys[key].matches == 0 ? set.keys[key].prefix : key;
+        store_position(counts, key,
+                       tally.longest[original] + (shares ? tally.as_prefix[original] : 0));
+    });
+}
+
+} // namespace
+} // namespace cprim::keys
+
+using namespace cprim::keys;
+
+hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
+                                  hipStream_t stream) {
+    return cprim::launch_dependent(count_longest, scan_grid(*job, job->segments, stream), *job,
+                                   tally->longest);
+}
+
+hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
+                                   bool overlapping, const cprim_out *counts, hipStream_t stream) {
+    const cprim::LaunchShape shape = cprim::thread_for_each(set->count, CPRIM_KEY_THREADS, stream);
+    const bool shares = overlapping && set->most_matches > 1;
+    if (shares) {
+        CPRIM_TRY_LAUNCH(cprim::launch_dependent(count_prefixes, shape, *set, *tally));
+    }
+    return cprim::launch_dependent(write_counts, shape, *set, *tally, shares, *counts);
+}

@@ -1,0 +1,177 @@
+/* Makes and destroys a set of keys. A first kernel measures the keys, which tells how much memory
+ * the set needs, and the others build it there. */
+#include "runtime/device.h"
+#include "runtime/sizes.h"
+#include "search/keys/set.h"
+#include "search/operands.h"
+
+#include <stdlib.h>
+
+/* Hash tables this small are kept sparse, which shortens their probes. */
+enum { SMALL_TABLE_SLOTS = 256 * 1024 };
+
+static cprim_status check_census(const cprim_key_census *census) {
+    if (census->first_empty_complement != 0) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "key %u is empty, and would match everywhere; leave it out",
+                          ~census->first_empty_complement);
+    }
+    if (census->first_too_long_complement != 0) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "key %u has more than %d bytes; look for it with cprim_find_all",
+                          ~census->first_too_long_complement, CPRIM_LONGEST_KEY_BYTES);
+    }
+    if (census->bytes > (uint64_t)CPRIM_MOST_KEY_MIB << 20) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "the keys have %llu bytes, more than %d MiB; make several sets",
+                          census->bytes, CPRIM_MOST_KEY_MIB);
+    }
+    return CPRIM_SUCCESS;
+}
+
+/* Each class gets the longest gram that its shortest key has at every distance. Returns how many
+ * grams enter the filter. */
+static size_t choose_grams(cprim_keys *set, const cprim_key_census *census) {
+    const uint32_t step = (uint32_t)smaller(set->item_bytes, sizeof(uint32_t));
+    size_t grams = 0;
+    for (unsigned i = 0; i < CPRIM_KEY_CLASSES; i++) {
+        if (census->counts[i] != 0) {
+            const uint32_t stride = i == CPRIM_LONG_KEY_CLASS ? sizeof(uint32_t) : step;
+            const uint32_t shortest = ~census->shortest_complements[i];
+            set->classes[set->class_count++] = (cprim_key_class){
+                shortest, (uint32_t)smaller(shortest - (stride - step), CPRIM_LONGEST_GRAM),
+                stride};
+            grams += (size_t)census->counts[i] * (stride / step);
+        }
+    }
+    return grams;
+}
+
+static uint32_t table_size(size_t least) {
+    return (uint32_t)(larger(least, smaller(4 * least, SMALL_TABLE_SLOTS)) + 1);
+}
+
+/* Returns the bytes. */
+static size_t lay_out(cprim_keys *set, size_t nodes) {
+    cprim_carver carver = {set->memory, 0};
+    set->nodes = cprim_carve(&carver, nodes * sizeof *set->nodes);
+    set->longest_key = cprim_carve(&carver, nodes * sizeof *set->longest_key);
+    set->edges = cprim_carve(&carver, set->edge_slots * sizeof *set->edges);
+    set->keys = cprim_carve(&carver, set->count * sizeof *set->keys);
+    set->shared_filter = cprim_carve(&carver, CPRIM_SHARED_FILTER_WORDS * sizeof(uint32_t));
+    set->global_filter = cprim_carve(&carver, set->global_filter_words * sizeof(uint32_t));
+    return carver.used;
+}
+
+/* Returns the bytes. */
+static size_t lay_out_scratch(const cprim_call *call, cprim_key_build *build) {
+    cprim_carver carver = {call->scratch, 0};
+    build->census = cprim_carve(&carver, sizeof *build->census);
+    build->first_nodes = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
+    build->deep_keys = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
+    return carver.used;
+}
+
+static cprim_status read_census(const cprim_call *call, cprim_key_build *build) {
+    /* A copy to pageable memory would spin until then. */
+    CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream), "finish the queue's work");
+    CPRIM_TRY_HIP(hipMemcpyAsync(&build->read, build->census, sizeof build->read, hipMemcpyDefault,
+                                 call->stream),
+                  "read the keys' sizes");
+    return cprim_from_hip(hipStreamSynchronize(call->stream), "read the keys' sizes");
+}
+
+static cprim_status build_set(cprim_call *call, void *argument) {
+    cprim_key_build *const build = argument;
+    cprim_keys *const set = &build->set;
+    const cprim_key_census *const census = &build->read;
+    lay_out_scratch(call, build);
+    CPRIM_TRY_HIP(hipMemsetAsync(build->census, 0, sizeof *census, call->stream),
+                  "clear the scratch");
+    CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_census(build, call->stream),
+                                  "measure the keys"));
+    CPRIM_TRY(read_census(call, build));
+    CPRIM_TRY(check_census(census));
+
+    set->longest_bytes = (uint32_t)larger(census->longest_bytes, set->item_bytes);
+    set->edge_slots = table_size(2 * (size_t)set->count);
+    set->global_filter_words = table_size(choose_grams(set, census));
+    set->memory_bytes = lay_out(set, census->bytes + 1);
+    CPRIM_TRY(cprim_pool_malloc(&cprim_queue_device_state(call->queue)->pool, set->memory_bytes,
+                                &set->memory));
+    lay_out(set, census->bytes + 1);
+    CPRIM_TRY_HIP(hipMemsetAsync(set->memory, 0, set->memory_bytes, call->stream),
+                  "clear the set of keys");
+    CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_build(build, call->stream),
+                                  "build the set of keys"));
+    CPRIM_TRY(read_census(call, build));
+    set->most_matches = (uint32_t)larger(census->most_matches, 1);
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status check_keys(cprim_call *call, cprim_rows *rows) {
+    CPRIM_TRY(cprim_call_rows(call, rows, CPRIM_ROW_NAMES("rows")));
+    const cprim_type type = rows->items.type;
+    CPRIM_TRY(cprim_check_integer_type(type, "rows.items"));
+    if ((call->options.flags & CPRIM_IGNORE_CASE) != 0 && type != CPRIM_U8) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "options has CPRIM_IGNORE_CASE but rows.items.type is %s; use U8",
+                          cprim_name_type(type).text);
+    }
+    if (rows->begins.count > CPRIM_MOST_KEYS) {
+        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
+                          "rows has %zu keys, more than %d; make several sets", rows->begins.count,
+                          CPRIM_MOST_KEYS);
+    }
+    return CPRIM_SUCCESS;
+}
+
+static cprim_status refuse_capture(const cprim_call *call) {
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, call->device));
+    return cprim_guard_end(&guard, cprim_queue_refuse_capture(call->queue, "making a set of keys"));
+}
+
+cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys **keys,
+                               const cprim_options *options) {
+    cprim_enter(__func__);
+    CPRIM_TRY(cprim_need_result(keys, "keys"));
+    *keys = NULL;
+    cprim_call call;
+    cprim_key_build build = {.rows = rows};
+    CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, CPRIM_IGNORE_CASE));
+    CPRIM_TRY(check_keys(&call, &build.rows));
+    build.set = (cprim_keys){.device = call.device,
+                             .type = rows.items.type,
+                             .fold_case = (call.options.flags & CPRIM_IGNORE_CASE) != 0,
+                             .item_bytes = (uint32_t)cprim_type_size(rows.items.type),
+                             .count = (uint32_t)rows.begins.count};
+    call.scratch_bytes = lay_out_scratch(&call, &build);
+    call.pageable = "the set of keys"; /* so that the call waits, and holds no lock meanwhile */
+    if (call.options.scratch_needed != NULL) {
+        return cprim_call_run(&call, build_set, &build);
+    }
+    CPRIM_TRY(refuse_capture(&call));
+
+    cprim_keys *const set = malloc(sizeof *set);
+    CPRIM_TRY(cprim_need_memory(set, "a set of keys"));
+    const cprim_status status = cprim_call_run(&call, build_set, &build);
+    if (status != CPRIM_SUCCESS) {
+        cprim_ignore_hip(cprim_free_on_device(call.device, build.set.memory));
+        free(set);
+        return status;
+    }
+    *set = build.set;
+    *keys = set;
+    return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_keys_destroy(cprim_keys *keys) {
+    cprim_enter(__func__);
+    if (keys == NULL) {
+        return CPRIM_SUCCESS;
+    }
+    const hipError_t error = cprim_free_on_device(keys->device, keys->memory);
+    free(keys);
+    return cprim_from_hip(error, "free the set of keys");
+}

@@ -1,0 +1,105 @@
+/* What the kernels that search for a set of keys are given. */
+#ifndef CPRIM_SEARCH_KEYS_JOB_H
+#define CPRIM_SEARCH_KEYS_JOB_H
+
+#include "search/keys/set.h"
+#include "search/sink/sink.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A match in a row is kept as its distance from the end and its key, in one word. */
+#define CPRIM_MOST_KEY_ROW_ITEMS (UINT64_MAX / CPRIM_MOST_KEYS + 0ULL)
+
+enum {
+    /* Tuning numbers, chosen on NVIDIA Hopper. None of them changes a result. */
+    CPRIM_FILTER_THREADS = 512,
+    CPRIM_FILTER_BLOCKS = 2, /* for each compute unit */
+    CPRIM_KEY_THREADS = 256,
+    CPRIM_KEY_BLOCKS = 6,
+    /* One thread reads a segment, so a stretch that is full of candidates takes that long. */
+    CPRIM_KEY_SEGMENT_BYTES = 256,
+
+    /* The input that a word of the candidate bitmap stands for: a bit for 4 bytes. */
+    CPRIM_CANDIDATE_WORD_BYTES = 256
+};
+
+typedef struct cprim_key_job {
+    cprim_keys set;
+    cprim_view input;
+    cprim_comparison how;
+    /* Bit i is set if a key's last byte may be in the i-th aligned word of memory, counted from
+     * `skew` bytes before the input. */
+    uint64_t *candidates;
+    uint64_t candidate_words;
+    uint32_t skew;
+
+    uint64_t starts, segment_starts, segments;
+    uint32_t compute_units;
+    cprim_search_counters *counters;
+} cprim_key_job;
+
+/* For each original: how often it was the longest key at a position, and how often it was a proper
+ * prefix of that. Both start as zeros. */
+typedef struct cprim_key_tally {
+    unsigned long long *longest, *as_prefix;
+} cprim_key_tally;
+
+typedef struct cprim_key_listing {
+    cprim_listing matches;
+    cprim_out which; /* it may have no data */
+} cprim_key_listing;
+
+/* Prefix sums of the segments' matches, in two parts like those of a ranked bitmap. */
+typedef struct cprim_segment_sums {
+    uint64_t *before_group, *through_segment;
+} cprim_segment_sums;
+
+typedef struct cprim_key_match {
+    uint32_t offset, key;
+} cprim_key_match;
+
+typedef struct cprim_key_greedy {
+    cprim_greedy tree;
+    cprim_key_match *stacks; /* for each segment */
+    uint32_t stack_size;
+} cprim_key_greedy;
+
+/* A row that is cut into segments. */
+typedef struct cprim_long_row {
+    cprim_listed_row listed;
+    unsigned long long matches;
+} cprim_long_row;
+
+typedef struct cprim_key_rows {
+    cprim_rows input;
+    cprim_out positions, which, counts; /* each may have no data */
+    bool gives_all_ones;
+    uint64_t first, count; /* of this batch */
+    cprim_long_row *list;
+} cprim_key_rows;
+
+/* Fills the candidate bitmap, which all the others read. */
+hipError_t cprim_launch_key_filter(const cprim_key_job *job, hipStream_t stream);
+
+hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
+                                  hipStream_t stream);
+/* With `overlapping`, a match of a key is one of its prefixes and copies too. */
+hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
+                                   bool overlapping, const cprim_out *counts, hipStream_t stream);
+hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_sums *sums,
+                                 const cprim_key_listing *listing, hipStream_t stream);
+/* Lists the matches that it takes, and with tally->longest also counts them there. Sets `resume`.
+ */
+hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
+                                   const cprim_key_listing *listing, const cprim_key_tally *tally,
+                                   uint64_t *resume, hipStream_t stream);
+hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
+                                 hipStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,170 @@
+// Lists every match, by position and then by key. A first scan counts each segment's matches, which
+// tells where they go, and a second scans again only the segments that have some to write.
+#include "device/prefix_sums.hpp"
+#include "search/keys/scan.hpp"
+
+namespace cprim::keys {
+namespace {
+
+constexpr uint32_t threads = CPRIM_KEY_THREADS;
+
+// With one more, whose sum is the total.
+__host__ CPRIM_DEVICE uint64_t groups_of(const cprim_key_job &job) {
+    return (job.segments + threads - 1) / threads + 1;
+}
+
+__global__ void __launch_bounds__(threads, CPRIM_KEY_BLOCKS)
+    rank(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
+         const cprim_out total) {
+    await_previous_kernel();
+    const uint64_t groups = groups_of(job);
+    for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
+        const uint64_t segment = group * threads + threadIdx.x;
+        uint64_t matches = 0;
+        scan(job, segment_of(job, segment), job.input.count,
+             [&](uint64_t /*position*/, uint32_t key) { matches += job.set.keys[key].matches; });
+        uint64_t group_matches = 0;
+        if (__syncthreads_or(matches != 0 ? 1 : 0) != 0) {
+            sums.through_segment[segment] =
+                block_sum_before<threads>(matches, group_matches) + matches;
+        }
+        if (threadIdx.x == 0) {
+            sums.before_group[group] = group_matches;
+        }
+    }
+    __threadfence();
+    if (__syncthreads_or(search::ends_grid(job.counters->sweep)) != 0) {
+        job.counters->sweep.finished_blocks = 0;
+        const uint64_t all = block_prefix_sums<threads>(sums.before_group, groups);
+        if (threadIdx.x == 0 && total.data != nullptr) {
+            store_position(total, 0, all);
+        }
+    }
+}
+
+// Of a position's `which`, only the first is written: the longest key.
+__global__ void __launch_bounds__(threads, CPRIM_KEY_BLOCKS)
+    list(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
+         const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
+    await_previous_kernel();
+    const cprim_out &positions = listing.matches.positions;
+    for_each_below(job.segments, [&](uint64_t segment) {
+        const uint64_t before = sums.before_group[segment / threads];
+        if (before == sums.before_group[segment / threads + 1]) {
+            return;
+        }
+        const uint64_t first =
+            before + (segment % threads != 0 ? sums.through_segment[segment - 1] : 0);
+        uint64_t end = before + sums.through_segment[segment];
+        if (first >= smaller(end, positions.count)) {
+            return;
+        }
+        scan(job, segment_of(job, segment), job.input.count, [&](uint64_t position, uint32_t key) {
+            const uint64_t written_end = smaller(end, positions.count);
+            end -= job.set.keys[key].matches;
+            for (uint64_t i = end; i < written_end; ++i) {
+                store_position(positions, i, listing.matches.origin + position);
+            }
+            if (end < written_end && listing.which.data != nullptr) {
+                store_position(listing.which, end, key);
+            }
+        });
+    });
+}
+
+CPRIM_DEVICE uint64_t read_back(const cprim_out &out, uint64_t i) {
+    return load_count(static_cast<const char *>(out.data) + i * count_bytes(out.type), out.type);
+}
+
+// Keeps the lowest `room` of the keys that it is given, in a part of an output, and sorts them.
+class Heap {
+public:
+    CPRIM_DEVICE Heap(const cprim_out &out, uint64_t first, uint32_t room)
+        : out_(out), first_(first), room_(room) {}
+
+    CPRIM_DEVICE void offer(uint64_t key) {
+        if (size_ < room_) {
+            uint32_t hole = size_++;
+            for (; hole > 0 && at((hole - 1) / 2) < key; hole = (hole - 1) / 2) {
+                put(hole, at((hole - 1) / 2));
+            }
+            put(hole, key);
+        } else if (key < at(0)) {
+            replace_top(key);
+        }
+    }
+
+    CPRIM_DEVICE void sort() {
+        while (size_ > 1) {
+            const uint64_t last = at(--size_);
+            put(size_, at(0));
+            replace_top(last);
+        }
+    }
+
+private:
+    CPRIM_DEVICE uint64_t at(uint32_t i) const { return read_back(out_, first_ + i); }
+    CPRIM_DEVICE void put(uint32_t i, uint64_t key) const { store_position(out_, first_ + i, key); }
+
+    CPRIM_DEVICE void replace_top(uint64_t key) const {
+        uint32_t hole = 0;
+        for (uint32_t child = 1; child < size_; hole = child, child = 2 * child + 1) {
+            child += child + 1 < size_ && at(child + 1) > at(child) ? 1U : 0U;
+            if (at(child) < key) {
+                break;
+            }
+            put(hole, at(child));
+        }
+        put(hole, key);
+    }
+
+    const cprim_out &out_;
+    const uint64_t first_;
+    const uint32_t room_;
+    uint32_t size_ = 0;
+};
+
+// Turns each position's longest key into all its keys. Lists made ahead of time could take room
+// that is quadratic in the keys: many copies of a prefix that many keys have.
+__global__ void __launch_bounds__(threads)
+    spell_out(const cprim_keys set, const uint64_t *total,
+              const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
+    await_previous_kernel();
+    const cprim_out &positions = listing.matches.positions;
+    const uint64_t written = smaller(*total, positions.count);
+    for_each_below(written, [&](uint64_t i) {
+        if (i > 0 && read_back(positions, i - 1) == read_back(positions, i)) {
+            return;
+        }
+        auto original = static_cast<uint32_t>(read_back(listing.which, i));
+        Heap heap(listing.which, i,
+                  static_cast<uint32_t>(smaller(written - i, set.keys[original].matches)));
+        for (; original != CPRIM_NO_KEY; original = set.keys[original].prefix) {
+            for (uint32_t key = original; key != CPRIM_NO_KEY; key = set.keys[key].next_copy) {
+                heap.offer(key);
+            }
+        }
+        heap.sort();
+    });
+}
+
+} // namespace
+} // namespace cprim::keys
+
+hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_sums *sums,
+                                 const cprim_key_listing *listing, hipStream_t stream) {
+    using namespace cprim::keys;
+    using cprim::launch_dependent;
+    const uint64_t room = listing->matches.positions.count;
+    const cprim::LaunchShape shape = scan_grid(*job, job->segments, stream);
+    CPRIM_TRY_LAUNCH(launch_dependent(rank, shape, *job, *sums, listing->matches.total));
+    if (room == 0) {
+        return hipSuccess;
+    }
+    CPRIM_TRY_LAUNCH(launch_dependent(list, shape, *job, *sums, *listing));
+    if (listing->which.data == nullptr || job->set.most_matches <= 1) {
+        return hipSuccess;
+    }
+    return launch_dependent(spell_out, scan_grid(*job, room, stream), job->set,
+                            sums->before_group + groups_of(*job) - 1, *listing);
+}

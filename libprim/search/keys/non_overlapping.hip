@@ -1,0 +1,123 @@
+// Takes the leftmost match, the longest there, and goes on from its end.
+//
+// A segment's entry is how many of its first starts the last match before it covers. Its legs come
+// from one scan: that meets matches from the back, and the leg from a match is the leg from its end
+// with one more match. The tree of legs then gives each segment its true entry, and it walks
+// forwards from there.
+#include "search/keys/scan.hpp"
+#include "search/keys/tally.hpp"
+#include "search/sink/legs.hpp"
+
+namespace cprim::keys {
+namespace {
+
+using search::Legs;
+
+// While it scans, a segment's legs are a ring that holds those from the starts just passed.
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
+    make_legs(const CPRIM_GRID_CONSTANT cprim_key_job job, const Legs tree) {
+    await_previous_kernel();
+    const auto entries = static_cast<uint32_t>(tree.entries());
+    for_each_below(tree.nodes_of(1), [&](uint64_t segment) {
+        const Range starts = segment_of(job, segment);
+        const auto size = static_cast<uint32_t>(starts.size());
+        cprim_leg *const ring = tree.legs + segment * entries;
+        // The leg from the latest match, which is also the leg from the starts that lead up to it.
+        cprim_leg latest{0, 0};
+        uint32_t latest_end = size;
+        const auto fill_from = [&](uint32_t first) {
+            uint32_t slot = first % entries;
+            for (uint32_t left = smaller(latest_end - first, entries); left > 0; --left) {
+                ring[slot] = latest;
+                slot = slot + 1 < entries ? slot + 1 : 0;
+            }
+        };
+        scan(job, starts, job.input.count, [&](uint64_t position, uint32_t key) {
+            const auto start = static_cast<uint32_t>(position - starts.begin);
+            const uint32_t end = start + items_in(job.set, job.set.keys[key].bytes);
+            fill_from(start + 1);
+            latest = end < size ? ring[end % entries] : cprim_leg{end - size, 0};
+            ++latest.matches;
+            latest_end = start + 1;
+        });
+        fill_from(0);
+    });
+}
+
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS)
+    join(const Legs tree, uint64_t span, cprim_leg *legs) {
+    await_previous_kernel();
+    for_each_below(tree.nodes_of(span) * tree.entries(),
+                   [&](uint64_t i) { legs[i] = tree.joined(span, legs, i); });
+}
+
+// A stack turns the scan's order around, a stretch of starts at a time.
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS)
+    take(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_key_greedy greedy,
+         const CPRIM_GRID_CONSTANT cprim_key_listing listing, unsigned long long *counts,
+         uint64_t *resume) {
+    await_previous_kernel();
+    CPRIM_SHARED(Tally::Cache, cache);
+    const Tally tally(cache, counts);
+    const cprim_listing &out = listing.matches;
+    for_each_below(job.segments, [&](uint64_t segment) {
+        const bool is_last = segment == job.segments - 1;
+        const cprim_leg leg = Legs{greedy.tree}.leg_to(segment, 0);
+        uint64_t matches = leg.matches;
+        if (!is_last && counts == nullptr && matches >= out.positions.count) {
+            return;
+        }
+        const Range starts = segment_of(job, segment);
+        cprim_key_match *const stack = greedy.stacks + segment * greedy.stack_size;
+        uint64_t at = starts.begin + leg.exit;
+        while (at < starts.end) {
+            const Range stretch{at, smaller(at + greedy.stack_size, starts.end)};
+            uint32_t held = 0;
+            scan(job, stretch, job.input.count, [&](uint64_t position, uint32_t key) {
+                stack[held++] = {static_cast<uint32_t>(position - stretch.begin), key};
+            });
+            while (held > 0) {
+                const auto [offset, key] = stack[--held];
+                if (stretch.begin + offset < at) {
+                    continue;
+                }
+                at = stretch.begin + offset + items_in(job.set, job.set.keys[key].bytes);
+                if (counts != nullptr) {
+                    tally.add(key);
+                }
+                if (matches < out.positions.count) {
+                    store_position(out.positions, matches, out.origin + stretch.begin + offset);
+                    if (listing.which.data != nullptr) {
+                        store_position(listing.which, matches, key);
+                    }
+                }
+                ++matches;
+            }
+            at = larger(at, stretch.end);
+        }
+        if (is_last) {
+            *resume = at;
+            if (out.total.data != nullptr) {
+                store_position(out.total, 0, matches);
+            }
+        }
+    });
+    tally.flush();
+}
+
+} // namespace
+} // namespace cprim::keys
+
+hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
+                                   const cprim_key_listing *listing, const cprim_key_tally *tally,
+                                   uint64_t *resume, hipStream_t stream) {
+    using namespace cprim::keys;
+    using cprim::launch_dependent;
+    const Legs tree{greedy->tree};
+    const cprim::LaunchShape shape = scan_grid(*job, job->segments, stream);
+    CPRIM_TRY_LAUNCH(tree.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
+        return span == 1 ? launch_dependent(make_legs, shape, *job, tree)
+                         : launch_dependent(join, scan_grid(*job, count, stream), tree, span, legs);
+    }));
+    return launch_dependent(take, shape, *job, *greedy, *listing, tally->longest, resume);
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "device/bytes.hpp"
+#include "search/kernel.hpp"
+
+#define CPRIM_TRY_LAUNCH(expression)                                                               \
+    do {                                                                                           \
+        if (const hipError_t tried = (expression); tried != hipSuccess) {                          \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+namespace cprim {
+inline LaunchShape thread_for_each(uint64_t tasks, unsigned threads, hipStream_t stream) {
+    return {grid_for(tasks / threads + 1), threads, stream};
+}
+} // namespace cprim
+
+namespace cprim::keys {
+using namespace detail;
+template <class Visit>
+[[gnu::flatten]] CPRIM_DEVICE void for_each_below(uint64_t count, Visit visit) {
+    for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
+         i += gridDim.x * blockDim.x) {
+        visit(i);
+    }
+}
+CPRIM_DEVICE uint32_t fetch_word(const InputBytes &input, const void *data, uint64_t offset) {
+    return input.has_packed(offset, 4)
+               ? load<uint32_t>(static_cast<const char *>(data) + offset)
+               : static_cast<uint32_t>(gather_packed(data, input.packed_size(), offset));
+}
+} // namespace cprim::keys
