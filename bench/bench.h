@@ -34,6 +34,7 @@ void bench_search(void);
 void bench_items(void);
 void bench_motifs(void);
 void bench_suffixes(void);
+void bench_keys(void);
 void bench_streamed(void);
 void bench_shuffles(void);
 void bench_copies(void);

@@ -115,6 +115,7 @@ int main(int argc, char **argv) {
     bench_items();
     bench_motifs();
     bench_suffixes();
+    bench_keys();
     bench_streamed();
     bench_shuffles();
     bench_copies();

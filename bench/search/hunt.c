@@ -1,8 +1,8 @@
 /* Makes up inputs from a seed, in search of slow ones. A case depends on the seed and its own
  * number alone, so a filter can run it again by itself. */
-#include "letters.h"
+#include "keys/keys.h"
 #include "measure.h"
-#include "runtime/sizes.h"
+#include "words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,105 +10,7 @@
 #include <time.h>
 
 enum { LONGEST_KEY = 1 << 20, LONGEST_BLOCK = 2 * LONGEST_KEY, MOST_CASES = 20000, SHOWN = 5 };
-
-typedef struct words {
-    uint8_t *block, *key;
-    size_t length, m;
-    size_t letters;
-    uint64_t random;
-} words;
-
-static size_t below(words *self, size_t limit) {
-    return next_random(&self->random) % larger(limit, 1);
-}
-
-/* From 1 to about 2^bits, each power of two as likely as any other. */
-static size_t any_scale(words *self, size_t bits) {
-    const size_t power = (size_t)1 << below(self, bits);
-    return power + below(self, power + 1);
-}
-
-static uint8_t any_letter(words *self) {
-    return (uint8_t)below(self, self->letters);
-}
-
-/* The fixed point of a random substitution, as the Fibonacci and Thue-Morse words are. */
-static void fill_substitution(words *self) {
-    uint8_t images[4][4];
-    size_t lengths[4];
-    for (size_t letter = 0; letter < 4; letter++) {
-        lengths[letter] = letter == 0 ? 2 + below(self, 3) : 1 + below(self, 4);
-        for (size_t i = 0; i < 4; i++) {
-            images[letter][i] = any_letter(self) % 4;
-        }
-    }
-    images[0][0] = self->block[0] = 0;
-    for (size_t read = 0, written = 0; written < self->length; read++) {
-        const uint8_t letter = self->block[read];
-        for (size_t i = 0; i < lengths[letter] && written < self->length; i++) {
-            self->block[written++] = images[letter][i];
-        }
-    }
-}
-
-/* The last few letters nearly always decide the next. */
-static void fill_markov(words *self) {
-    uint8_t likely[256];
-    for (size_t i = 0; i < COUNT_OF(likely); i++) {
-        likely[i] = any_letter(self);
-    }
-    const size_t states = 2 + below(self, 255);
-    const size_t rarity = any_scale(self, 12);
-    for (size_t i = 0, state = 0, surprise = 0; i < self->length; i++) {
-        self->block[i] = i == surprise ? any_letter(self) : likely[state];
-        surprise += i == surprise ? 1 + below(self, 2 * rarity) : 0;
-        state = (state * self->letters + self->block[i]) % states;
-    }
-}
-
-/* Runs of short periods, about as long as the key. */
-static void fill_runs(words *self) {
-    const size_t period = any_scale(self, 1 + below(self, 6));
-    const size_t longest = 1 + self->m * any_scale(self, 4) / 4;
-    for (size_t i = 0; i < self->length; i++) {
-        self->block[i] = i < period ? any_letter(self) : self->block[i - period];
-    }
-    const size_t shortest = below(self, longest);
-    for (size_t at = 0; at < self->length; at += 1 + shortest + below(self, longest - shortest)) {
-        self->block[at] ^= 1;
-    }
-}
-
-/* Prefixes, suffixes and other pieces of a word as long as the key, which comes first. */
-static void fill_pieces(words *self) {
-    for (size_t i = 0; i < self->m; i++) {
-        self->block[i] = any_letter(self);
-    }
-    const size_t most_lost = smaller(any_scale(self, 20), self->m / 2) + 1;
-    for (size_t at = self->m; at < self->length;) {
-        const size_t first = below(self, 2) * below(self, most_lost);
-        const size_t count = larger(self->m - first - below(self, 2) * below(self, most_lost), 1);
-        memcpy(self->block + at, self->block + first, smaller(count, self->length - at));
-        at += count;
-    }
-}
-
-static void fill_low_entropy(words *self) {
-    const size_t gap = any_scale(self, 1 + below(self, 14));
-    memset(self->block, 0, self->length);
-    for (size_t at = 0; at < self->length; at += 1 + below(self, gap)) {
-        self->block[at] = any_letter(self);
-    }
-}
-
-static const struct {
-    const char *name;
-    void (*fill)(words *self);
-} families[] = {{"substitution", fill_substitution},
-                {"Markov", fill_markov},
-                {"runs", fill_runs},
-                {"pieces", fill_pieces},
-                {"low-entropy", fill_low_entropy}};
+enum { MANY_KEYS_EVERY = 32 }; /* such a case takes that much longer */
 
 /* A piece of the block, most often with a few letters changed; and sometimes copies of it. */
 static void make_key(words *self) {
@@ -130,10 +32,11 @@ typedef struct find {
 } find;
 
 /* Matches are few if they cover at most a hundredth of the input, or there is only one. */
-enum { FEW_SHORT, FEW_LONG, MOST, BETWEEN, KINDS };
+enum { FEW_SHORT, FEW_LONG, MOST, BETWEEN, MANY_KEYS, KINDS };
 static const char *const kind_names[KINDS] = {
     "Few matches, a key of up to 8 KiB (target 2.5 R)", "Few matches, a longer key (target 5 R)",
-    "Most starts match (target 4 R)", "Other densities (no target)"};
+    "Most starts match (target 4 R)", "Other densities (no target)",
+    "Many keys, few matches (target 100 R)"};
 
 static void keep_if_slow(find slowest[SHOWN], find found) {
     for (size_t i = 0; i < SHOWN; i++) {
@@ -147,8 +50,6 @@ static void keep_if_slow(find slowest[SHOWN], find found) {
 
 static void run_case(unsigned number, words self, char *input, char *key,
                      find slowest[KINDS][SHOWN]) {
-    self.random = (uint64_t)bench.hunt_seed << 32 | number;
-    self.random = next_random(&self.random);
     const named_type *const type =
         &bench_types[below(&self, 3) == 0 ? 0 : below(&self, COUNT_OF(bench_types))];
     const size_t size = cprim_type_size(type->type);
@@ -196,7 +97,14 @@ void bench_hunt(void) {
     find slowest[KINDS][SHOWN] = {{{0}}};
     const time_t end = time(NULL) + bench.hunt_seconds;
     for (unsigned number = 0; number < MOST_CASES && time(NULL) < end; number++) {
-        run_case(number, buffers, input, key, slowest);
+        words self = buffers;
+        self.random = next_random(&(uint64_t){(uint64_t)bench.hunt_seed << 32 | number});
+        run_case(number, self, input, key, slowest);
+        if (number % MANY_KEYS_EVERY == 0) {
+            find found = {0, ""};
+            found.times_r = hunt_keys(number, self, input, found.name, sizeof found.name);
+            keep_if_slow(slowest[MANY_KEYS], found);
+        }
     }
     for (size_t kind = 0; kind < KINDS; kind++) {
         for (size_t i = 0; i < SHOWN && slowest[kind][i].times_r > 0; i++) {

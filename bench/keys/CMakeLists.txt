@@ -1,0 +1,12 @@
+cprim_add_sources(cprim-bench hunt.c keys.c suite.c)
+
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(Vectorscan QUIET IMPORTED_TARGET GLOBAL libhs)
+endif()
+if(Vectorscan_FOUND)
+  cprim_add_sources(cprim-bench vectorscan.c)
+  target_link_libraries(cprim-bench PRIVATE PkgConfig::Vectorscan)
+else()
+  cprim_add_sources(cprim-bench no_peer.c)
+endif()
