@@ -2,10 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int complain(const char *format, ...) {
     va_list arguments;
@@ -22,6 +25,16 @@ bool succeeded(cprim_status status) {
         complain("%s", cprim_last_error());
     }
     return status == CPRIM_SUCCESS;
+}
+
+void complain_of_option(const char *command, const char *letters, const char *argument) {
+    const char letter[] = {'-', (char)optopt, '\0'};
+    /* A long option that was given a value that it does not take leaves its own letter here. */
+    const bool is_short =
+        optopt != 0 && optopt <= UCHAR_MAX && (optopt == ':' || strchr(letters, optopt) == NULL);
+    complain("%s has no option %s; put -- before a key that starts with a dash, or try cprim %s "
+             "--help",
+             command, is_short ? letter : argument, command);
 }
 
 bool parse_number(const char *option, const char *text, uint64_t largest, uint64_t *number) {

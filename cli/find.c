@@ -1,17 +1,15 @@
+/* The options of `cprim find`. */
 #include "find.h"
 
 #include <getopt.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char usage[] =
     "Usage: cprim find [OPTION...] KEY [FILE...]\n"
     "       cprim find [OPTION...] --key-file PATH [FILE...]\n"
+    "       cprim find [OPTION...] -f LIST [FILE...]\n"
     "\n"
     "Prints the byte offset of every match of KEY, one a line, as grep -F -b -o -a finds them.\n"
     "With several files, each line starts with the file's name. With no FILE, or for -, it reads\n"
@@ -20,25 +18,41 @@ static const char usage[] =
     "  --first            only the first match\n"
     "  --last             only the last place at which KEY starts\n"
     "  -c, --count        only the number of matches\n"
+    "  --per-key          only each key's line in LIST, and its number of matches\n"
     "  --overlapping      also the matches that overlap an earlier one\n"
     "  -i, --ignore-case  ASCII letters match in either case\n"
     "  --hex              KEY is bytes in hexadecimal, such as 7f454c46 or '7f 45 4c 46'\n"
     "  --key-file PATH    the key is every byte of this file, a final newline too\n"
+    "  -f, --file LIST    a key on each line; a match is printed as OFFSET:LINE\n"
     "  --type TYPE        files are raw arrays, KEY is numbers such as 101,2023,102, and "
     "positions\n"
     "                     count items: u8 i8 u16 i16 u32 i32 u64 i64 f16 bf16 f32 f64\n"
+    "  --npy              like --type, for NumPy's .npy files, whose header gives the type\n"
+    "  --motif            KEY may have ? and [a-z], or with --hex ?? as in '4d 5a ?? 0?'\n"
+    "  --fasta            files are FASTA, perhaps gzipped, and KEY is DNA in IUPAC letters;\n"
+    "                     searches both strands, and prints BED6\n"
+    "  --mismatches K     with --motif or --fasta: K places may differ, but none inside { }\n"
     "  --device N         the device (0); see cprim devices\n"
     "  --stats            the platform and the speed, on standard error\n"
     "\n"
     "Exits 0 on a match, 1 on none, and 2 on an error.\n";
 
+static const char letters[] = ":cif:h";
+
+enum { LONGEST_MOTIF = 256 };
+
 enum {
     OPTION_FIRST = 256,
     OPTION_LAST,
+    OPTION_PER_KEY,
     OPTION_OVERLAPPING,
     OPTION_HEX,
     OPTION_KEY_FILE,
     OPTION_TYPE,
+    OPTION_NPY,
+    OPTION_MOTIF,
+    OPTION_FASTA,
+    OPTION_MISMATCHES,
     OPTION_DEVICE,
     OPTION_STATS,
     OPTION_HELP
@@ -46,7 +60,7 @@ enum {
 
 static bool set_goal(find_request *request, find_goal goal) {
     if (request->goal != FIND_ALL && request->goal != goal) {
-        complain("--first, --last and --count exclude each other; give one");
+        complain("--first, --last, --count and --per-key exclude each other; give one");
         return false;
     }
     request->goal = goal;
@@ -55,7 +69,7 @@ static bool set_goal(find_request *request, find_goal goal) {
 
 /* `argument` is the last that getopt has finished with. */
 static bool take_option(find_request *request, int option, const char *argument) {
-    uint64_t device = 0;
+    uint64_t number = 0;
     switch (option) {
     case OPTION_FIRST:
         return set_goal(request, FIND_FIRST);
@@ -63,28 +77,47 @@ static bool take_option(find_request *request, int option, const char *argument)
         return set_goal(request, FIND_LAST);
     case 'c':
         return set_goal(request, FIND_COUNT);
+    case OPTION_PER_KEY:
+        return set_goal(request, FIND_PER_KEY);
     case OPTION_OVERLAPPING:
         return request->overlapping = true;
     case 'i':
         return request->ignore_case = true;
     case OPTION_HEX:
         return request->hex = true;
+    case OPTION_NPY:
+        return request->npy = true;
+    case OPTION_MOTIF:
+        return request->motif = true;
+    case OPTION_FASTA:
+        return request->fasta = true;
     case OPTION_STATS:
         return request->stats = true;
     case OPTION_KEY_FILE:
-        if (request->key_path != NULL) {
-            complain("--key-file is given twice; there is one key");
+    case 'f':
+        if (request->key_path != NULL || request->list_path != NULL) {
+            complain("--key-file or -f is given twice; there is one key, or one list");
             return false;
         }
-        request->key_path = optarg;
+        *(option == 'f' ? &request->list_path : &request->key_path) = optarg;
         return true;
     case OPTION_TYPE:
-        return parse_type(optarg, &request->type);
+        request->type = type_named(optarg);
+        if (request->type == NULL) {
+            complain(
+                "--type is \"%s\"; use u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32 or f64",
+                optarg);
+        }
+        return request->type != NULL;
+    case OPTION_MISMATCHES:
+        request->has_mismatches = parse_number("--mismatches", optarg, LONGEST_MOTIF, &number);
+        request->mismatches = (uint32_t)number;
+        return request->has_mismatches;
     case OPTION_DEVICE:
-        if (!parse_number("--device", optarg, INT_MAX, &device)) {
+        if (!parse_number("--device", optarg, INT_MAX, &number)) {
             return false;
         }
-        request->device = (int)device;
+        request->device = (int)number;
         return true;
     case 'h':
         complain(
@@ -93,102 +126,65 @@ static bool take_option(find_request *request, int option, const char *argument)
     case ':':
         complain("%s needs a value; try cprim find --help", argument);
         return false;
-    default: {
-        const char letter[] = {'-', (char)optopt, '\0'};
-        const bool is_short =
-            optopt != 0 && optopt < OPTION_FIRST && optopt != 'c' && optopt != 'i';
-        complain("find has no option %s; put -- before a key that starts with a dash, or try "
-                 "cprim find --help",
-                 is_short ? letter : argument);
+    default:
+        complain_of_option("find", letters, argument);
         return false;
     }
-    }
 }
 
-static void print_speed(const char *what, uint64_t bytes, double seconds) {
-    (void)fprintf(stderr, "%-10s%.3f ms, %.2f GB/s\n", what, seconds * 1e3,
-                  seconds > 0 ? (double)bytes / seconds / 1e9 : 0);
-}
-
-static void print_stats(const find_device *device, int number, double seconds) {
-    cprim_device_info info = {.size = sizeof info};
-    if (succeeded(cprim_device_describe(number, &info))) {
-        (void)fprintf(stderr, "Platform: %s, %s\n", cprim_platform(), info.name);
-        (void)fprintf(stderr, "Searched: %" PRIu64 " bytes\n", device->searched_bytes);
-        print_speed("Kernels:", device->searched_bytes, (double)device->search_ns / 1e9);
-        print_speed("With I/O:", device->searched_bytes, seconds);
-    }
-}
-
-static int find_in_files(find_device *device, const find_request *request, char *const *paths,
-                         int count) {
-    const double start = seconds_now();
-    bool matched = false;
-    bool troubled = false;
-    for (int i = 0; i < (count > 0 ? count : 1) && !device->failed && !ferror(stdout); i++) {
-        const int status = find_in_file(device, request, count > 0 ? paths[i] : "-");
-        matched |= status == 0;
-        troubled |= status == EXIT_TROUBLE;
-    }
-    if (ferror(stdout)) {
-        clearerr(stdout); /* it has been reported, while its cause was known */
-    } else if (request->stats && !device->failed) {
-        print_stats(device, request->device, seconds_now() - start);
-    }
-    return troubled ? EXIT_TROUBLE : matched ? 0 : 1;
-}
-
-static int run_request(const find_request *request, char *const *paths, int count) {
-    find_key key = {0};
-    find_device device = {0};
-    int status = EXIT_TROUBLE;
-    if (read_key(request, &key) && open_device(&device, request, &key)) {
-        status = find_in_files(&device, request, paths, count);
-        if (status == 1) {
-            explain_no_match(request, &key);
+/* What is wrong with these options together, or NULL. */
+static const char *find_conflict(const find_request *request) {
+    const bool has_motifs = request->motif || request->fasta;
+    const bool has_numbers = request->npy || request->type != NULL;
+    const struct {
+        bool holds;
+        const char *message;
+    } conflicts[] = {
+        {request->npy && request->type != NULL,
+         "--npy takes the type from the file; leave out --type"},
+        {request->npy && request->ignore_case, "-i is for bytes, not for --npy; leave one out"},
+        {has_motifs && has_numbers,
+         "--motif and --fasta are for bytes; leave out --type and --npy"},
+        {has_motifs && request->key_path != NULL, "--key-file cannot hold a motif; use -f"},
+        {request->fasta && request->hex, "--fasta takes IUPAC letters; leave out --hex"},
+        {request->fasta && (request->goal == FIND_FIRST || request->goal == FIND_LAST),
+         "--fasta lists or counts every site; leave out --first and --last"},
+        {request->has_mismatches && !has_motifs, "--mismatches needs --motif or --fasta; add one"},
+        {request->goal == FIND_PER_KEY && request->list_path == NULL,
+         "--per-key needs a list of keys; give one with -f"}};
+    for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++) {
+        if (conflicts[i].holds) {
+            return conflicts[i].message;
         }
     }
-    close_device(&device);
-    free(key.bytes);
-    return status;
-}
-
-static bool is_stream(const char *path, struct stat *file) {
-    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0 &&
-           !S_ISREG(file->st_mode);
-}
-
-/* Whether reading the key would use up an input, under whatever names the two go. */
-static bool shares_a_stream(const char *key_path, char *const *paths, int count) {
-    struct stat key;
-    const bool key_is_stream = is_stream(key_path, &key);
-    for (int i = 0; i < (count > 0 ? count : 1); i++) {
-        const char *const path = count > 0 ? paths[i] : "-";
-        struct stat input;
-        if ((strcmp(key_path, "-") == 0 && strcmp(path, "-") == 0) ||
-            (key_is_stream && is_stream(path, &input) && key.st_dev == input.st_dev &&
-             key.st_ino == input.st_ino)) {
-            return true;
-        }
-    }
-    return false;
+    return NULL;
 }
 
 int command_find(int argc, char **argv) {
-    static const struct option options[] = {{"first", no_argument, NULL, OPTION_FIRST},
-                                            {"last", no_argument, NULL, OPTION_LAST},
-                                            {"count", no_argument, NULL, 'c'},
-                                            {"overlapping", no_argument, NULL, OPTION_OVERLAPPING},
-                                            {"ignore-case", no_argument, NULL, 'i'},
-                                            {"hex", no_argument, NULL, OPTION_HEX},
-                                            {"key-file", required_argument, NULL, OPTION_KEY_FILE},
-                                            {"type", required_argument, NULL, OPTION_TYPE},
-                                            {"device", required_argument, NULL, OPTION_DEVICE},
-                                            {"stats", no_argument, NULL, OPTION_STATS},
-                                            {"help", no_argument, NULL, OPTION_HELP},
-                                            {NULL, 0, NULL, 0}};
+    static const struct option options[] = {
+        {"first", no_argument, NULL, OPTION_FIRST},
+        /* --first alone had these abbreviations in 0.1.0. */
+        {"f", no_argument, NULL, OPTION_FIRST},
+        {"fi", no_argument, NULL, OPTION_FIRST},
+        {"last", no_argument, NULL, OPTION_LAST},
+        {"count", no_argument, NULL, 'c'},
+        {"per-key", no_argument, NULL, OPTION_PER_KEY},
+        {"overlapping", no_argument, NULL, OPTION_OVERLAPPING},
+        {"ignore-case", no_argument, NULL, 'i'},
+        {"hex", no_argument, NULL, OPTION_HEX},
+        {"key-file", required_argument, NULL, OPTION_KEY_FILE},
+        {"file", required_argument, NULL, 'f'},
+        {"type", required_argument, NULL, OPTION_TYPE},
+        {"npy", no_argument, NULL, OPTION_NPY},
+        {"motif", no_argument, NULL, OPTION_MOTIF},
+        {"fasta", no_argument, NULL, OPTION_FASTA},
+        {"mismatches", required_argument, NULL, OPTION_MISMATCHES},
+        {"device", required_argument, NULL, OPTION_DEVICE},
+        {"stats", no_argument, NULL, OPTION_STATS},
+        {"help", no_argument, NULL, OPTION_HELP},
+        {NULL, 0, NULL, 0}};
     find_request request = {.goal = FIND_ALL};
-    for (int option = 0; (option = getopt_long(argc, argv, ":cih", options, NULL)) != -1;) {
+    for (int option = 0; (option = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (option == OPTION_HELP || (argc == 2 && strcmp(argv[1], "-h") == 0)) {
             (void)fputs(usage, stdout);
             return 0;
@@ -197,17 +193,22 @@ int command_find(int argc, char **argv) {
             return EXIT_TROUBLE;
         }
     }
-    if (request.key_path == NULL) {
+    const char *const key_path = request.key_path != NULL ? request.key_path : request.list_path;
+    if (key_path == NULL) {
         if (optind == argc) {
             return complain("find needs a key; try cprim find --help");
         }
         request.key_text = argv[optind++];
-    } else if (shares_a_stream(request.key_path, argv + optind, argc - optind)) {
+    } else if (uses_up_input(key_path, argv + optind, (size_t)(argc - optind))) {
         return complain("one stream cannot be both the key and the input; name a file");
     }
     if (request.ignore_case && request.type != NULL && request.type->type != CPRIM_U8) {
         return complain("-i is for bytes, but --type is %s; leave one out", request.type->name);
     }
+    const char *const conflict = find_conflict(&request);
+    if (conflict != NULL) {
+        return complain("%s", conflict);
+    }
     request.names_files = argc - optind > 1;
-    return run_request(&request, argv + optind, argc - optind);
+    return run_find(&request, argv + optind, (size_t)(argc - optind));
 }

@@ -13,7 +13,8 @@ static const struct {
 } commands[] = {
     {"check", command_check, "check that each GPU still computes"},
     {"devices", command_devices, "list the devices, and the queue flags that each supports"},
-    {"find", command_find, "search files for a string, bytes or numbers"},
+    {"find", command_find, "search files for a string, bytes, numbers or motifs"},
+    {"grep", command_grep, "print the lines that hold any of some strings, like grep -F"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
@@ -25,7 +26,9 @@ static void print_usage(FILE *to) {
     (void)fputs("\nExamples:\n"
                 "  cprim find --first needle haystack.txt\n"
                 "  cprim find --hex '7f 45 4c 46' disk.img\n"
-                "  cprim find --type u32 101,2023,102 tokens.bin\n",
+                "  cprim find --type u32 101,2023,102 tokens.bin\n"
+                "  cprim find --fasta --mismatches 2 GATTACAGATTACA genome.fa.gz\n"
+                "  cprim grep -r -f indicators.txt logs\n",
                 to);
     (void)fputs("\n`cprim COMMAND --help` says more, and `cprim --version` names the build.\n", to);
 }

@@ -14,6 +14,9 @@ for layout in clean short-lines crlf lower-case; do
     "$1" GGATG "$work/$layout" | diff "$work/wanted" -
 done
 "$1" ggatg <"$work/crlf" | diff "$work/wanted" -
+"$1" 'GGTT{G}' "$work/clean" 1 | diff "$work/wanted" -
+"$1" '{GGT}TG' "$work/clean" 1 | diff /dev/null -
+"$1" RGNTG "$work/clean" | diff "$work/wanted" -
 "$1" GGATG </dev/null | diff /dev/null -
 
 refused() {
@@ -22,6 +25,7 @@ refused() {
     [[ $status == 2 && $said == *"$1"* ]] || { echo "${*:2}: exit $status: $said" && false; }
 }
 refused 'not FASTA' "$1" ACGT
-refused 'A, C, G and T' "$1" ACGU "$work/clean"
+refused 'offset 3' "$1" ACGX "$work/clean"
+refused MISMATCHES "$1" ACGT "$work/clean" few
 refused 'cannot open' "$1" ACGT "$work/missing"
 refused 'cannot read' "$1" ACGT "$work"

@@ -53,5 +53,5 @@ find_nvcc() {
         command -v nvcc
 }
 
-build_packages=(gcc g++ cmake ninja-build libboost-context-dev)
-test_packages=(pkg-config libcriterion-dev)
+build_packages=(gcc g++ cmake ninja-build libboost-context-dev zlib1g-dev)
+test_packages=(pkg-config libcriterion-dev seqkit bowtie-examples)

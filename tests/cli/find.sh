@@ -1,37 +1,8 @@
 #!/usr/bin/env bash
 # Tests `cprim find`, against grep where it can. Usage: find.sh PROGRAM
-set -uo pipefail
-export LC_ALL=C
-program=$(realpath "$1")
+source "$(dirname "$0")/common.sh"
 real_text=$(realpath "$0")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-piece=$((16 << 20))
-
-# expect STATUS OUTPUT ARGUMENT...: lines of OUTPUT are joined by spaces. `says` is part of what
-# standard error must have; without it, that must be empty.
-expect() {
-    local status=$1 output=$2 got
-    shift 2
-    "$program" find "$@" >out 2>err
-    got="$? $(paste -sd ' ' out)"
-    if [[ $got != "$status $output" || $(<err) != *"${says-}"* || (! -v says && -s err) ]]; then
-        fail "find $*: got '${got:0:200}' and '$(<err)', not '$status ${output:0:200}' and '${says-}'"
-    fi
-}
-
-fail() {
-    echo "FAILED: $1" | tee -a "$work/failures" >&2
-}
-
-refused() {
-    says=$1 expect 2 '' "${@:2}" </dev/null
-}
-
-# plant FILE OFFSET TEXT
-plant() {
-    printf "$3" | dd of="$1" oflag=seek_bytes seek="$2" conv=notrunc status=none
-}
+piece=$((16 << 20)) # a whole number of the reader's pieces
 
 # like_grep FILE KEY [-i]
 like_grep() {
@@ -53,6 +24,7 @@ real_files() {
 goals() {
     printf 'a:::b::' >colons
     expect 0 1 --first :: colons
+    expect 0 1 --fi :: colons
     expect 1 '' --first 'a:::b:::' colons
     expect 0 '1 5' :: colons
     expect 0 '1 2 5' --overlapping :: colons
@@ -93,7 +65,7 @@ keys() {
     printf x | says='ends with a newline' expect 1 '' --first --key-file key
     printf '\xef\xbb\xbfx' | says='byte order mark' expect 1 '' --key-file - bytes
     printf '\xff\xfex\0' | says='mark of UTF-16' expect 1 '' --key-file - bytes
-    printf 'ERROR\r\nWARN\r\n' | says='several lines' expect 1 '' --key-file - bytes
+    printf 'ERROR\r\nWARN\r\n' | says='several lines, which make one key; use -f' expect 1 '' --key-file - bytes
     printf 'id\n1' | says='taken as raw items' expect 1 '' --type u8 --key-file - bytes
 }
 
@@ -176,13 +148,61 @@ pieces() {
     expect 0 $((piece / 2 + 1)) --last --type u16 0x6161 < <(cat large)
 }
 
+# Pieces of 8 bytes cut every match, and most of them in the middle of a run.
+small_pieces() {
+    local -x CPRIM_PIECE_BYTES=8
+    printf 'xaaaaaaaaaaaaaaaaaaaaaaabaaaaaaaaaaaaaxxxxxxxxxxxxxxxxxxxxaaaaxxxxxxxxxxxxxxxxx' >runs
+    like_grep runs aaa
+    like_grep runs aaaaaaaaaaa
+    expect 0 "$(seq -s ' ' 1 3 19) 25 28 31 34 58" aaa < <(cat runs)
+    expect 0 34 -c --overlapping aaa runs
+    expect 0 59 --last aaa runs
+    expect 0 0 --last xaaaaa runs
+    expect 0 'runs:24 runs:24' --first b runs runs
+    { read -r -n 20 && expect 0 4 b; } <runs
+    CPRIM_PIECE_BYTES=4M says='CPRIM_PIECE_BYTES is "4M"' expect 2 '' a runs
+}
+
+# Small files lie side by side on the device, but no match may join two, or hide one in the next.
+shared_launch() {
+    printf xaaa >a
+    printf aaax >b
+    touch empty
+    expect 0 'a:1 b:0 a:1' aa a empty b a
+    expect 0 'a:1 a:2 b:0 b:1' --overlapping aa a b
+    expect 1 '' aaaa a b
+    expect 0 '/proc/version:0 a:0' --first --motif '?' /proc/version a
+    seq 2000 | split -l 1 -a 4 -d - n
+    expect 0 "$(grep -F -b -o 11 n* | cut -d: -f1,2 | paste -sd ' ')" 11 n*
+}
+
+# The key is longer than a piece.
+long_key() {
+    seq 9000 >text
+    tail -c +1001 text | head -c 10000 >key
+    CPRIM_PIECE_BYTES=4096 expect 0 1000 --key-file key text
+    CPRIM_PIECE_BYTES=4096 expect 0 1000 --last --key-file key text
+}
+
+hints() {
+    echo needle | gzip >packed
+    printf '\xff\xfen\0e\0e\0d\0' >wide
+    printf '>one\nGAT\nTACA\n' >genome
+    says='packed is compressed with gzip; pipe it through zcat' expect 1 '' absent packed packed
+    [[ $(wc -l <err) == 1 ]] || fail "the hint is not one line: '$(<err)'"
+    says='wide is UTF-16; convert it with iconv' expect 1 '' need wide
+    says='is FASTA; use cprim find --fasta' expect 0 5 GAT < <(cat genome)
+    expect 0 'packed:0' --hex 1f8b08 packed wide genome
+    expect 0 1 -c '>' genome
+}
+
 # Until the file is cut, a search from its end is far from the match.
 shrinking_file() {
     printf needle >large
     truncate -s 1T large
     "$program" find --last needle large >out 2>err &
     local -r search=$!
-    until grep -qs '^pos:.*[0-9]\{12\}' "/proc/$search"/fdinfo/* || ! kill -0 "$search"; do
+    until [[ $(readlink "/proc/$search"/fd/*) == *"$PWD/large"* ]] || ! kill -0 "$search"; do
         sleep 0.05
     done
     truncate -s 1M large
@@ -216,10 +236,5 @@ past_4_gib() {
     expect 0 4294967301 --first needle huge
 }
 
-groups=(real_files goals several_files keys integers floats bad_arguments pieces pipes_and_terminals
-    shrinking_file dense_matches past_4_gib)
-for group in "${groups[@]}"; do
-    (mkdir "$work/$group" && cd "$work/$group" && "$group" || fail "$group did not finish") &
-done
-wait
-[[ ! -e $work/failures ]]
+run_groups real_files goals several_files keys integers floats bad_arguments pieces small_pieces \
+    shared_launch long_key pipes_and_terminals shrinking_file dense_matches hints past_4_gib
