@@ -41,6 +41,10 @@ endif()
 if(CPRIM_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
+# pip sets SKBUILD. Python cannot load a module that needs a sanitizer's runtime.
+if((SKBUILD AND PROJECT_IS_TOP_LEVEL) OR (CPRIM_BUILD_TESTS AND NOT CPRIM_SANITIZE))
+  add_subdirectory(python)
+endif()
 # A ROCm under /opt is not on the loader's path.
 set_target_properties(cprim cprim_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(CPRIM_INSTALL)

@@ -46,17 +46,9 @@ if(CMAKE_${language}_COMPILER)
   add_test(NAME example_stencil COMMAND stencil)
 endif()
 
-# Python cannot load a library that needs a sanitizer's runtime, and Open MPI leaks.
+# Open MPI leaks.
 if(CPRIM_SANITIZE)
   return()
-endif()
-
-find_program(CPRIM_PYTHON python3)
-if(CPRIM_PYTHON)
-  add_test(NAME example_torch_search COMMAND ${CPRIM_PYTHON}
-    ${CMAKE_CURRENT_SOURCE_DIR}/torch_search.py $<TARGET_FILE:cprim::cprim>)
-  set_tests_properties(example_torch_search PROPERTIES
-    SKIP_REGULAR_EXPRESSION "No module named 'torch';PyTorch sees no GPU")
 endif()
 
 find_package(MPI QUIET COMPONENTS C)

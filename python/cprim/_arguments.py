@@ -1,0 +1,99 @@
+"""Turns what callers give into what the library takes."""
+
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from . import _core
+from ._backend import Backend, host_array
+from ._core import HOST_MEMORY, Array
+from ._types import FLOATS, NAMES, convert, decode, from_list
+
+Rows: TypeAlias = tuple[Array, Array, Array]
+
+# These belong to no device. The library sends them along with the call.
+TEXT = (str, bytes, bytearray)
+NUMBERS = (list, tuple, range, int, float, np.number, np.bool_)
+
+
+def take_count(number: int, name: str) -> int:
+    number = operator.index(number)
+    if not 0 <= number < 2**63:
+        raise ValueError(f"{name} is {number}; give a number from 0 to 2**63 - 1")
+    return number
+
+
+def match_flags(overlapping: bool, ignore_case: bool = False) -> int:
+    return (0 if overlapping else _core.NON_OVERLAPPING) | (_core.IGNORE_CASE if ignore_case else 0)
+
+
+def packed(backend: Backend, array: Array) -> Array:
+    """The array itself if it has no gaps and is in row-major order, or else such a copy."""
+    expected = array.itemsize
+    for length, stride in zip(array.shape[::-1], array.strides[::-1], strict=True):
+        if stride != expected:
+            return backend.pack(array)
+        expected *= length
+    return array
+
+
+def _as_row(backend: Backend, array: Array, name: str) -> Array:
+    if array.ndim != 1:
+        raise ValueError(f"{name} has {array.ndim} dimensions where one row is meant")
+    # The library takes any stride but a broadcast's.
+    return array if array.strides[0] else backend.pack(array)
+
+
+def take_data(backend: Backend, data: object, name: str = "data") -> Array:
+    return _as_row(backend, backend.view(data, name), name)
+
+
+def check_text_fits(type: int, name: str) -> None:
+    if type not in (_core.U8, _core.I8):
+        raise TypeError(f"{name} is text but the data is {NAMES[type]}; give a list of numbers")
+
+
+def take_values(backend: Backend, values: Any, type: int, name: str, rounds: bool) -> Array:
+    """An argument of any shape, in the data's type. `rounds` is for Python's floats."""
+    if isinstance(values, TEXT):
+        check_text_fits(type, name)
+        return host_array(values.encode() if isinstance(values, str) else values, type)
+    if isinstance(values, NUMBERS):
+        return host_array(convert(from_list(values, name), type, name, rounds), type)
+    array = backend.view(values, name)
+    if array.type == type:
+        return array
+    if array.device != HOST_MEMORY:
+        # Only a wait could tell whether the type holds them.
+        raise TypeError(
+            f"{name} is {NAMES[array.type]} but the data is {NAMES[type]}; convert one of them"
+        )
+    return host_array(convert(decode(backend.to_numpy(array), array.type), type, name), type)
+
+
+def take_key(backend: Backend, key: object, type: int) -> Array:
+    array = take_values(backend, key, type, "key", True)
+    return _as_row(backend, array, "key") if array.ndim else array
+
+
+def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None) -> Rows:
+    matrix = backend.view(source, name)
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} has {matrix.ndim} dimensions; give 2, with a row for each search")
+    rows, width = matrix.shape
+    pitch, misaligned = divmod(matrix.strides[0], matrix.itemsize)
+    # The gaps between rows in host memory would be sent to the device too.
+    is_sparse = matrix.device == HOST_MEMORY and pitch > 2 * width
+    if matrix.strides[1] != matrix.itemsize or pitch <= 0 or misaligned or is_sparse:
+        matrix, pitch = backend.pack(matrix), max(width, 1)
+    if lengths is not None:
+        if isinstance(lengths, NUMBERS):
+            lengths = take_values(backend, lengths, _core.I64, "lengths", False)
+        else:
+            lengths = backend.view(lengths, "lengths")
+        if lengths.type in FLOATS:
+            raise TypeError(f"lengths is {NAMES[lengths.type]}; use integers")
+        if lengths.shape != (rows,):
+            raise ValueError(f"lengths has the shape {lengths.shape}; give one for each of {rows} rows")
+    return matrix, *backend.bounds(matrix.shape, pitch, lengths)

@@ -1,0 +1,91 @@
+"""The backend for PyArrow's arrays, and their strings and lists as rows."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ._arguments import Rows
+from ._backend import Backend, host_array
+from ._core import Array
+
+
+def _check_place(array: Any, name: str) -> None:
+    if not getattr(array, "is_cpu", True):
+        raise ValueError(f"{name} is an Arrow array on a GPU; copy it to host memory")
+
+
+def _numbers(array: pa.Array, name: str) -> NDArray[Any]:
+    """The items, whatever lies under the nulls."""
+    if not (pa.types.is_integer(array.type) or pa.types.is_floating(array.type)):
+        raise TypeError(f"{name} has items of Arrow's {array.type}; use integers or floats")
+    dtype = np.dtype(array.type.to_pandas_dtype())
+    return _read(array.buffers()[1], dtype, array.offset, len(array))
+
+
+def _read(buffer: pa.Buffer, dtype: np.dtype[Any], first: int, count: int) -> NDArray[Any]:
+    if count == 0:  # the buffer may be absent
+        return np.empty(0, dtype)
+    return np.frombuffer(buffer, dtype, count, first * dtype.itemsize)
+
+
+def _offsets(rows: pa.Array) -> NDArray[Any]:
+    kind = rows.type
+    if isinstance(kind, pa.FixedSizeListType | pa.FixedSizeBinaryType):
+        width = kind.list_size if isinstance(kind, pa.FixedSizeListType) else kind.byte_width
+        offsets: NDArray[Any] = (np.arange(len(rows) + 1) + rows.offset) * width
+        return offsets
+    is_large = kind in (pa.large_string(), pa.large_binary()) or pa.types.is_large_list(kind)
+    dtype = np.dtype(np.int64 if is_large else np.int32)
+    if len(rows) == 0:
+        return np.zeros(1, dtype)
+    return _read(rows.buffers()[1], dtype, rows.offset, len(rows) + 1)
+
+
+def _take_rows(rows: pa.Array) -> Rows:
+    is_list = isinstance(rows.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+    strings = (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
+    if not (is_list or rows.type in strings or pa.types.is_fixed_size_binary(rows.type)):
+        raise TypeError(f"rows is of Arrow's {rows.type}; cast it to a string, binary or list type")
+    offsets = _offsets(rows)
+    # Only a slice's own items are sent to the device.
+    first, count = int(offsets[0]), int(offsets[-1] - offsets[0])
+    if is_list:
+        values = rows.values.slice(first, count)
+        if values.null_count and rows.flatten().null_count:
+            raise ValueError("a list of rows has a null among its items; fill or drop those")
+        items = _numbers(values, "rows")
+    else:
+        items = _read(rows.buffers()[-1], np.dtype(np.uint8), first, count)
+    if first:
+        offsets = offsets - offsets[0]
+    return host_array(items), host_array(offsets[:-1]), host_array(offsets[1:])
+
+
+class ArrowBackend(Backend):
+    def view(self, source: Any, name: str) -> Array:
+        if not isinstance(source, pa.Array | pa.ChunkedArray):
+            return super().view(source, name)
+        _check_place(source, name)
+        if source.null_count:
+            raise ValueError(f"{name} has nulls; fill or drop them")
+        if isinstance(source, pa.ChunkedArray):
+            source = source.combine_chunks()
+        return host_array(_numbers(source, name))
+
+    def result(self, array: Array) -> Any:
+        return pa.array(array.source) if array.ndim == 1 else super().result(array)
+
+
+def search_arrow_rows(rows: Any, search: Callable[[Rows], list[Array]]) -> list[Any]:
+    """The outputs of `search`, which are null where the rows are."""
+    _check_place(rows, "rows")
+    if isinstance(rows, pa.ChunkedArray):
+        chunks = rows.chunks or [pa.array([], rows.type)]
+        results = [search_arrow_rows(chunk, search) for chunk in chunks]
+        return [pa.chunked_array(column) for column in zip(*results, strict=True)]
+    outputs = search(_take_rows(rows))
+    nulls = rows.is_null().to_numpy(zero_copy_only=False) if rows.null_count else None
+    return [pa.array(output.source, mask=nulls) for output in outputs]

@@ -1,0 +1,181 @@
+"""What a call needs from its data's array library: memory, a stream, and a few small operations.
+
+The classes here do it all with NumPy, so their calls wait. Those for PyTorch and CuPy do it on the
+device.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._core import HOST_MEMORY, Array
+from ._types import DTYPES
+
+Queue: TypeAlias = tuple[int, int, Callable[[int], Array | None] | None]
+Shape: TypeAlias = tuple[int, ...]
+
+
+def host_array(items: Any, type: int = 0) -> Array:
+    return _core.view(items, items, type)
+
+
+def _place(device: int) -> str:
+    return "in host memory" if device == HOST_MEMORY else f"on GPU {device}"
+
+
+class Backend:
+    """For bytes and other buffers. Their results are NumPy arrays, and Python's integers."""
+
+    def __init__(self, device: int = HOST_MEMORY) -> None:
+        self.device = device
+
+    def queue(self) -> Queue:
+        return max(self.device, 0), 0, None
+
+    def is_capturing(self) -> bool:
+        return False
+
+    def view(self, source: Any, name: str) -> Array:
+        """Another argument of the call, or the data itself. It must be on this device."""
+        if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
+            if isinstance(source, np.ndarray) and source.dtype.kind not in "biufS":
+                raise TypeError(f"{name} is of {source.dtype}; use integers or floats")
+            try:
+                buffer = memoryview(source)
+            except TypeError:
+                kind = type(source).__name__
+                raise TypeError(f"{name} is a {kind}; give bytes or an array") from None
+            self.check_device(HOST_MEMORY, name)
+            return _core.view(buffer, source)
+        self.check_device(_core.device_number(*source.__dlpack_device__()), name)
+        stream = None
+        if self.device != HOST_MEMORY:
+            # DLPack numbers the default stream 1 on CUDA, and 0 on ROCm.
+            stream = self.queue()[1] or int(_core.PLATFORM == "nvidia")
+        try:
+            capsule = source.__dlpack__(stream=stream, max_version=(1, 0))
+        except TypeError:  # it predates DLPack 1
+            capsule = source.__dlpack__(stream=stream)
+        return _core.view(capsule, source)
+
+    def check_device(self, device: int, name: str) -> None:
+        if device != self.device:
+            raise ValueError(
+                f"{name} is {_place(device)} but the data is {_place(self.device)}; "
+                "put them on one device"
+            )
+
+    def to_numpy(self, array: Array) -> NDArray[Any]:
+        """A view of an array in host memory, or a copy of one on the device."""
+        dtype = DTYPES[array.type]
+        if array.size == 0:
+            return np.empty(array.shape, dtype)
+        if array.device == HOST_MEMORY:
+            interface = {
+                "version": 3,
+                "data": (array.address, True),
+                "shape": array.shape,
+                "strides": array.strides,
+                "typestr": dtype.str,
+            }
+            return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
+        reaches = [(n - 1) * stride for n, stride in zip(array.shape, array.strides, strict=True)]
+        before = sum(-reach for reach in reaches if reach < 0)
+        copy = np.empty(sum(map(abs, reaches)) + array.itemsize, np.uint8)
+        _core.download(self.queue(), 0, array.address - before, host_array(copy))
+        return np.ndarray(array.shape, dtype, copy, before, array.strides)
+
+    def empty(self, shape: Shape) -> Array:
+        """For positions or counts, which are always int64."""
+        return host_array(np.empty(shape, np.int64))
+
+    def empty_like(self, array: Array, shape: Shape) -> Array:
+        return host_array(np.empty(shape, DTYPES[array.type]))
+
+    def full(self, shape: Shape, value: int) -> Array:
+        return host_array(np.full(shape, value, np.int64))
+
+    def head(self, array: Array, count: int) -> Array:
+        """A copy of an output's first items, so that the rest can be freed."""
+        return host_array(array.source[:count].copy())
+
+    def pack(self, array: Array) -> Array:
+        """A copy with no gaps, in row-major order."""
+        return host_array(self.to_numpy(array).copy(), array.type)
+
+    def bounds(self, shape: Shape, pitch: int, lengths: Array | None) -> tuple[Array, Array]:
+        """Where the rows of a matrix begin and end. `lengths` are clamped to its width."""
+        rows, width = shape
+        begins = np.arange(rows, dtype=np.int64) * pitch
+        if lengths is None:
+            return host_array(begins), host_array(begins + width)
+        clamped = np.clip(self.to_numpy(lengths).astype(np.float64), 0, width).astype(np.int64)
+        return host_array(begins), host_array(begins + clamped)
+
+    def result(self, array: Array) -> Any:
+        """An output, as the caller gets it."""
+        return array.source if array.ndim else int(array.source)
+
+
+class NumPyBackend(Backend):
+    def result(self, array: Array) -> Any:
+        return array.source[()]
+
+
+class ArrayApiBackend(Backend):
+    """For a library such as JAX, whose results go through host memory."""
+
+    def __init__(self, device: int, data: Any) -> None:
+        super().__init__(device)
+        self._data = data
+
+    def result(self, array: Array) -> Any:
+        library = self._data.__array_namespace__()
+        result = library.asarray(array.source, device=self._data.device)
+        # JAX narrows to 32 bits without a word.
+        if array.size and array.source.max() > library.iinfo(result.dtype).max:
+            raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
+        return result
+
+
+def _dlpack_backend(data: Any) -> Backend:
+    device = _core.device_number(*data.__dlpack_device__())
+    if hasattr(data, "__array_namespace__"):
+        return ArrayApiBackend(device, data)
+    return Backend(device)
+
+
+def is_from(kind: type, module: str, *names: str) -> bool:
+    """Whether a class derives from one of a library's, without importing the library."""
+    library = sys.modules.get(module)
+    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
+
+
+@cache
+def _chooser(kind: type) -> Callable[[Any], Backend]:
+    if is_from(kind, "torch", "Tensor"):
+        from ._torch import backend_of_tensor
+
+        return backend_of_tensor
+    if is_from(kind, "cupy", "ndarray"):
+        from ._cupy import CuPyBackend
+
+        return CuPyBackend
+    if is_from(kind, "pyarrow", "Array", "ChunkedArray"):
+        from ._arrow import ArrowBackend
+
+        return lambda _: ArrowBackend()
+    if issubclass(kind, np.ndarray):
+        return lambda _: NumPyBackend()
+    return _dlpack_backend if hasattr(kind, "__dlpack__") else lambda _: Backend()
+
+
+def backend_of(data: object) -> Backend:
+    kind: type = type(data)
+    return _chooser(kind)(data)

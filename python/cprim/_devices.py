@@ -1,0 +1,54 @@
+"""Lists the devices, and checks that they compute."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from . import _core
+
+Verdict: TypeAlias = Literal["pass", "fail", "timeout", "skipped"]
+
+VERDICTS: dict[int, Verdict] = {
+    _core.VERDICT_PASS: "pass",
+    _core.VERDICT_FAIL: "fail",
+    _core.VERDICT_TIMEOUT: "timeout",
+    _core.VERDICT_SKIPPED: "skipped",
+}
+
+
+@dataclass(frozen=True)
+class Device:
+    number: int
+    name: str
+    architecture: str
+    bus_id: str
+    memory_bytes: int
+    wave_width: int
+    compute_units: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """True only if the device passed. If not, `step` and `cause` say where and why."""
+
+    verdict: Verdict
+    step: str
+    cause: str
+    bytes_per_second: int
+    seconds: float
+
+    def __bool__(self) -> bool:
+        return self.verdict == "pass"
+
+
+def devices() -> list[Device]:
+    """The devices that this build can use. With no GPU or no driver there are none."""
+    return [Device(i, *_core.device_describe(i)) for i in range(_core.device_count())]
+
+
+def check(device: int = 0, timeout: float = 30.0) -> Report:
+    """Runs searches, shuffles and copies on a device, and verifies them, within `timeout` seconds."""
+    if not timeout > 0:
+        raise ValueError(f"timeout is {timeout}; give a positive number of seconds")
+    timeout_ns = max(1, int(min(timeout * 1e9, 2**64 - 1)))
+    verdict, step, cause, speed, elapsed_ns = _core.check_device(device, timeout_ns)
+    return Report(VERDICTS[verdict], step, cause, speed, elapsed_ns / 1e9)

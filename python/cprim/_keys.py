@@ -1,0 +1,139 @@
+"""Many keys in one pass."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import NUMBERS, TEXT, Rows, check_text_fits, match_flags, packed, take_data
+from ._backend import Backend, backend_of, host_array
+from ._core import Array
+from ._results import list_matches, search_rows
+from ._types import DTYPES, Data, Key, convert, decode, from_list
+
+
+class KeyMatches(NamedTuple):
+    positions: Any
+    which: Any
+
+
+class RowMatches(NamedTuple):
+    positions: Any
+    which: Any
+    counts: Any
+
+
+def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
+    if isinstance(key, TEXT):
+        copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
+    else:
+        if isinstance(key, NUMBERS):
+            numbers = from_list(key, name)
+        else:
+            backend = backend_of(key)
+            array = backend.view(key, name)
+            numbers = decode(backend.to_numpy(array), array.type)
+        if numbers.ndim != 1:
+            raise ValueError(f"{name} has {numbers.ndim} dimensions where one row is meant")
+        copy = numbers.copy()
+    if len(copy) == 0:
+        raise ValueError(f"{name} is empty, which would match everywhere; leave it out")
+    return copy
+
+
+# PyTorch's operators take no objects, so they find a set by its handle.
+BY_HANDLE: "WeakValueDictionary[str, Keys]" = WeakValueDictionary()
+
+
+class Keys:
+    """A set of keys to search for together. They are numbered from 0, in the order given.
+
+    The first search on a device, in data of a type, builds the set's tables there and waits.
+    """
+
+    def __init__(self, keys: Iterable[Key], ignore_case: bool = False) -> None:
+        if isinstance(keys, TEXT):
+            raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
+        listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
+        self._keys = [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
+        self._ignore_case = ignore_case
+        self._tables: dict[tuple[int, int], object] = {}
+        self.handle = uuid.uuid4().hex
+        BY_HANDLE[self.handle] = self
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Keys, (self._keys, self._ignore_case)
+
+    def _as_rows(self, type: int) -> Rows:
+        parts = []
+        for i, key in enumerate(self._keys):
+            if isinstance(key, bytes):
+                check_text_fits(type, f"key {i}")
+                parts.append(key)
+            else:
+                parts.append(convert(key, type, f"key {i}").tobytes())
+        items = np.frombuffer(b"".join(parts), DTYPES[type])
+        offsets = np.cumsum([0, *map(len, self._keys)])
+        return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])
+
+    def _table(self, backend: Backend, type: int) -> object:
+        device, stream, _ = backend.queue()
+        table = self._tables.get((device, type))
+        if table is None:
+            if backend.is_capturing():
+                raise ValueError("a graph cannot build the keys' tables; search once before it")
+            flags = _core.IGNORE_CASE if self._ignore_case else 0
+            made = _core.keys_create((device, stream, None), flags, self._as_rows(type))
+            table = self._tables.setdefault((device, type), made)
+        return table
+
+    def find_all(
+        self, data: Data, overlapping: bool = False, limit: int | None = None
+    ) -> KeyMatches:
+        """The matches' positions and their keys' numbers, by position and then by key.
+
+        Unless `overlapping`, it takes the longest of the leftmost matches and goes on from its
+        end. `limit` is as in cprim.find_all.
+        """
+        backend = backend_of(data)
+        items = packed(backend, take_data(backend, data))
+        table = self._table(backend, items.type)
+        flags = match_flags(overlapping)
+
+        def search(outputs: list[Array], total: Array | None) -> None:
+            _core.keys_find_all(backend.queue(), flags, items, table, outputs[0], outputs[1], total)
+
+        return KeyMatches(*list_matches(backend, search, 2, limit))
+
+    def count(self, data: Data, overlapping: bool = False) -> Any:
+        """For each key, how many of find_all's matches are of it."""
+        backend = backend_of(data)
+        items = packed(backend, take_data(backend, data))
+        table = self._table(backend, items.type)
+        counts = backend.empty((len(self),))
+        _core.keys_count(backend.queue(), match_flags(overlapping), items, table, counts)
+        return backend.result(counts)
+
+    def find_rows(self, rows: Data) -> RowMatches:
+        """For each row, its first match's position and key, or -1, and how many matches it has.
+
+        Matches that overlap all count. `rows` is as in cprim.find_rows.
+        """
+        backend = backend_of(rows)
+
+        def search(input: Rows) -> list[Array]:
+            table = self._table(backend, input[0].type)
+            positions, which, counts = (backend.empty(input[1].shape) for _ in range(3))
+            _core.keys_search_rows(
+                backend.queue(), _core.MINUS_ONE, input, table, positions, which, counts
+            )
+            return [positions, which, counts]
+
+        return RowMatches(*search_rows(backend, rows, search))

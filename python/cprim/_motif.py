@@ -1,0 +1,81 @@
+"""Motifs: wildcards, classes and mismatches."""
+
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from . import _core
+from ._arguments import match_flags, packed, take_count, take_data
+from ._backend import backend_of
+from ._core import Array
+from ._results import list_matches
+from ._types import Data
+
+Syntax: TypeAlias = Literal["text", "hex", "dna", "dna_reverse"]
+
+SYNTAXES: dict[Syntax, int] = {
+    "text": _core.SYNTAX_TEXT,
+    "hex": _core.SYNTAX_HEX,
+    "dna": _core.SYNTAX_DNA,
+    "dna_reverse": _core.SYNTAX_DNA_REVERSE,
+}
+
+
+class MotifMatches(NamedTuple):
+    positions: Any
+    mismatches: Any
+
+
+class Motif:
+    """A pattern of bytes that matches wherever at most `mismatches` of its places do not."""
+
+    def __init__(
+        self,
+        text: str | bytes,
+        syntax: Syntax = "text",
+        mismatches: int = 0,
+        ignore_case: bool = False,
+    ) -> None:
+        if syntax not in SYNTAXES:
+            raise ValueError(f"syntax is {syntax!r}; use one of {', '.join(map(repr, SYNTAXES))}")
+        encoded = text.encode() if isinstance(text, str) else text
+        if not isinstance(encoded, bytes):
+            raise TypeError(f"text is a {type(text).__name__}; give a str or bytes")
+        if b"\0" in encoded:
+            raise ValueError(r"text has a zero byte; write it as \x00, in a raw string")
+        most = min(take_count(mismatches, "mismatches"), 2**32 - 1)
+        self._motif, self._length = _core.motif_create(encoded, SYNTAXES[syntax], most)
+        self._ignore_case = ignore_case
+        self._arguments = text, syntax, mismatches, ignore_case
+
+    def __len__(self) -> int:
+        """The length of a match."""
+        return self._length
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Motif, self._arguments
+
+    def find_all(
+        self, data: Data, overlapping: bool = True, limit: int | None = None
+    ) -> MotifMatches:
+        """Each match's position and number of mismatches. `limit` is as in cprim.find_all.
+
+        Matches overlap by default, so that a poor one does not hide a better one.
+        """
+        backend = backend_of(data)
+        items = packed(backend, take_data(backend, data))
+        flags = match_flags(overlapping, self._ignore_case)
+
+        def search(outputs: list[Array], total: Array | None) -> None:
+            _core.motif_find_all(
+                backend.queue(), flags, items, self._motif, outputs[0], outputs[1], total
+            )
+
+        return MotifMatches(*list_matches(backend, search, 2, limit))
+
+    def count(self, data: Data, overlapping: bool = True) -> Any:
+        """How many matches find_all would give."""
+        backend = backend_of(data)
+        items = packed(backend, take_data(backend, data))
+        flags = match_flags(overlapping, self._ignore_case)
+        total = backend.empty(())
+        _core.motif_find_all(backend.queue(), flags, items, self._motif, None, None, total)
+        return backend.result(total)

@@ -1,0 +1,101 @@
+"""Searches for one key, and in sorted data."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _core
+from ._arguments import Rows, match_flags, packed, take_data, take_key, take_values
+from ._backend import backend_of, host_array
+from ._core import Array
+from ._results import list_matches, search_rows
+from ._types import Data, Key
+
+
+def find(data: Data, key: Key) -> Any:
+    """Where the key first occurs, or -1, like bytes.find."""
+    backend = backend_of(data)
+    items = take_data(backend, data)
+    wanted = take_key(backend, key, items.type)
+    position = backend.empty(())
+    _core.search(backend.queue(), _core.MINUS_ONE, items, wanted, position)
+    return backend.result(position)
+
+
+def rfind(data: Data, key: Key) -> Any:
+    """Where the key last occurs, or -1, like bytes.rfind."""
+    backend = backend_of(data)
+    items = take_data(backend, data)
+    wanted = take_key(backend, key, items.type)
+    position = backend.empty(())
+    _core.find_end(backend.queue(), _core.MINUS_ONE, items, wanted, position)
+    return backend.result(position)
+
+
+def count(data: Data, key: Key, overlapping: bool = False, ignore_case: bool = False) -> Any:
+    """How often the key occurs, like bytes.count. `ignore_case` folds ASCII letters."""
+    backend = backend_of(data)
+    items = take_data(backend, data)
+    wanted = take_key(backend, key, items.type)
+    if wanted.size == 0:
+        return backend.result(backend.full((), items.size + 1))
+    total = backend.empty(())
+    _core.count(backend.queue(), match_flags(overlapping, ignore_case), items, wanted, total)
+    return backend.result(total)
+
+
+def find_all(
+    data: Data,
+    key: Key,
+    overlapping: bool = False,
+    ignore_case: bool = False,
+    limit: int | None = None,
+) -> Any:
+    """The positions of the key, in ascending order.
+
+    With a `limit` there are exactly that many, padded with -1, and the call does not wait.
+    """
+    backend = backend_of(data)
+    items = take_data(backend, data)
+    wanted = take_key(backend, key, items.type)
+    flags = match_flags(overlapping, ignore_case)
+
+    def search(outputs: list[Array], total: Array | None) -> None:
+        _core.find_all(backend.queue(), flags, items, wanted, outputs[0], total)
+
+    return list_matches(backend, search, 1, limit)[0]
+
+
+def find_rows(rows: Data, key: Key) -> Any:
+    """Where the key first occurs in each row, or -1.
+
+    `rows` is a 2-D array, or a PyArrow string, binary or list array, whose nulls stay null.
+    """
+    backend = backend_of(rows)
+
+    def search(input: Rows) -> list[Array]:
+        wanted = take_key(backend, key, input[0].type)
+        keys = wanted, host_array(np.array([0])), host_array(np.array([wanted.size]))
+        positions = backend.empty(input[1].shape)
+        _core.search_rows(backend.queue(), _core.MINUS_ONE, input, keys, positions)
+        return [positions]
+
+    return search_rows(backend, rows, search)[0]
+
+
+def searchsorted(
+    sorted: Data, values: "Key | Sequence[Any]", side: Literal["left", "right"] = "left"
+) -> Any:
+    """Where each value would go in ascending data, like numpy.searchsorted."""
+    if side not in ("left", "right"):
+        raise ValueError(f"side is {side!r}; use 'left' or 'right'")
+    backend = backend_of(sorted)
+    items = take_data(backend, sorted, "sorted")
+    wanted = take_values(backend, values, items.type, "values", False)
+    if wanted.ndim != 1 or wanted.strides[0] == 0:
+        wanted = packed(backend, wanted)
+    positions = backend.empty(wanted.shape)
+    bound = _core.lower_bound if side == "left" else _core.upper_bound
+    bound(backend.queue(), 0, items, wanted, positions)
+    return backend.result(positions)

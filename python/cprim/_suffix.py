@@ -1,0 +1,43 @@
+"""Prompt lookup for speculative decoding."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from . import _core
+from ._arguments import take_count, take_matrix
+from ._backend import backend_of
+from ._types import Data
+
+
+class Suffixes(NamedTuple):
+    positions: Any
+    lengths: Any
+    drafts: Any
+
+
+def longest_suffix(
+    tokens: Data,
+    lengths: "Data | Sequence[int] | None" = None,
+    shortest: int = 2,
+    longest: int = 5,
+    draft: int = 4,
+    latest: bool = False,
+) -> Suffixes:
+    """For each row, the longest suffix of `shortest` to `longest` tokens that also starts earlier.
+
+    Row r is tokens[r, :lengths[r]]. The result has the earliest such start, or the latest, and the
+    suffix's length; with none, -1 and 0. Its drafts are the `draft` tokens that follow there,
+    padded with -1, which in an unsigned type is its largest value.
+    """
+    backend = backend_of(tokens)
+    rows = take_matrix(backend, tokens, "tokens", lengths)
+    count = rows[1].size
+    outputs = (
+        backend.empty((count,)),
+        backend.empty((count,)),
+        backend.empty_like(rows[0], (count, take_count(draft, "draft"))),
+    )
+    flags = _core.MINUS_ONE | (_core.LATEST if latest else 0)
+    sizes = take_count(shortest, "shortest"), take_count(longest, "longest")
+    _core.longest_suffix(backend.queue(), flags, rows, *sizes, *outputs)
+    return Suffixes(*map(backend.result, outputs))

@@ -1,0 +1,85 @@
+"""Item types, and the conversion of numbers in host memory from one to another."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+
+class SupportsDLPack(Protocol):
+    def __dlpack_device__(self) -> tuple[Any, int]: ...
+
+
+Data: TypeAlias = "Buffer | SupportsDLPack"
+Key: TypeAlias = "Data | str | float | Sequence[float]"
+
+NAMES = {
+    _core.U8: "uint8",
+    _core.I8: "int8",
+    _core.U16: "uint16",
+    _core.I16: "int16",
+    _core.U32: "uint32",
+    _core.I32: "int32",
+    _core.U64: "uint64",
+    _core.I64: "int64",
+    _core.F16: "float16",
+    _core.BF16: "bfloat16",
+    _core.F32: "float32",
+    _core.F64: "float64",
+}
+FLOATS = frozenset({_core.F16, _core.BF16, _core.F32, _core.F64})
+
+# NumPy lacks bfloat16, so its bits are kept as uint16.
+DTYPES: dict[int, np.dtype[Any]] = {
+    type: np.dtype("uint16" if type == _core.BF16 else name) for type, name in NAMES.items()
+}
+
+
+def decode(items: NDArray[Any], type: int) -> NDArray[Any]:
+    """The numbers that items of DTYPES[type] stand for."""
+    if type != _core.BF16:
+        return items
+    return np.asarray(items.astype(np.uint32) << np.uint32(16)).view(np.float32)
+
+
+def _encode(numbers: NDArray[Any], type: int) -> NDArray[Any]:
+    if type != _core.BF16:
+        return numbers.astype(DTYPES[type])
+    bits = numbers.astype(np.float32).view(np.uint32).astype(np.int64)
+    return np.asarray((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).astype(np.uint16)  # ties to even
+
+
+def from_list(values: Any, name: str) -> NDArray[Any]:
+    """A number or a nested list of them as an array, with no loss."""
+    numbers = np.asarray(values)
+    if numbers.dtype.kind in "biu":
+        return numbers
+    if numbers.dtype.kind == "f":
+        # NumPy also makes floats of integers that no one integer type holds.
+        return np.asarray(values, np.longdouble)
+    if all(isinstance(number, int | float) for number in numbers.flat):
+        raise ValueError(f"{name} has an integer of more than 64 bits, which no type can hold")
+    raise TypeError(f"{name} has something other than real numbers; give integers or floats")
+
+
+def convert(numbers: NDArray[Any], type: int, name: str, rounds: bool = False) -> NDArray[Any]:
+    """The numbers as items of a type that must hold them. `rounds` lets floats lose digits."""
+    if numbers.dtype == DTYPES[type] and type != _core.BF16:
+        return numbers
+    with np.errstate(all="ignore"):
+        items = _encode(numbers, type)
+        # On 64-bit Linux a long double holds every value of every type.
+        given = numbers.astype(np.longdouble)
+        kept = decode(items, type).astype(np.longdouble)
+        held = (given == kept) | (np.isnan(given) & np.isnan(kept))
+    if rounds and type in FLOATS and numbers.dtype.kind == "f":
+        held |= np.isfinite(kept) & (kept != 0)
+    if not held.all():
+        raise ValueError(f"{name} has {numbers[~held][0]}, which {NAMES[type]} cannot hold")
+    return items

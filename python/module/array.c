@@ -1,0 +1,282 @@
+/* The Array type, which reads the buffer protocol and DLPack. */
+#include "module.h"
+
+#include "dlpack.h"
+
+#include <string.h>
+#include <structmember.h>
+
+static PyTypeObject *array_type;
+
+/* ---- Devices and types */
+
+static bool find_device(int kind, int id, int *device) {
+    if (kind == DLPACK_CPU || kind == DLPACK_CUDA_PINNED || kind == DLPACK_ROCM_PINNED) {
+        *device = HOST_MEMORY;
+        return true;
+    }
+    const char *const ours = cprim_platform();
+    const char *const theirs = kind == DLPACK_CUDA || kind == DLPACK_CUDA_MANAGED ? "nvidia"
+                               : kind == DLPACK_ROCM                              ? "amd"
+                                                                                  : NULL;
+    if (theirs == NULL) {
+        PyErr_Format(PyExc_ValueError,
+                     "the array is on a device of DLPack's type %d; move it to the CPU, or to a "
+                     "CUDA or ROCm device",
+                     kind);
+        return false;
+    }
+    if (strcmp(ours, theirs) != 0) {
+        PyErr_Format(PyExc_ValueError,
+                     "the array is on an %s GPU, but this is cprim's %s build%s; install cprim "
+                     "again where it finds that GPU and its compiler",
+                     theirs, ours, strcmp(ours, "host") == 0 ? ", which uses no GPU" : "");
+        return false;
+    }
+    *device = id;
+    return true;
+}
+
+/* 0 if cprim has no such type. */
+static cprim_type scalar_type(int code, Py_ssize_t bits) {
+    static const cprim_type types[][4] = {
+        [DLPACK_INT] = {CPRIM_I8, CPRIM_I16, CPRIM_I32, CPRIM_I64},
+        [DLPACK_UINT] = {CPRIM_U8, CPRIM_U16, CPRIM_U32, CPRIM_U64},
+        [DLPACK_FLOAT] = {0, CPRIM_F16, CPRIM_F32, CPRIM_F64},
+        [DLPACK_BFLOAT] = {0, CPRIM_BF16},
+        [DLPACK_BOOL] = {CPRIM_U8}};
+    for (int width = 0; width < 4; width++) {
+        if (bits == 8 << width && code <= DLPACK_BOOL) {
+            return types[code][width];
+        }
+    }
+    return 0;
+}
+
+static bool read_format(array *self) {
+    const char *const format = self->buffer.format != NULL ? self->buffer.format : "B";
+    const char *const other_order = PY_LITTLE_ENDIAN ? ">!" : "<";
+    if (self->buffer.itemsize > 1 && strspn(format, other_order) != 0) {
+        PyErr_Format(PyExc_ValueError,
+                     "the array's format is '%s', which is not this machine's byte order; swap it",
+                     format);
+        return false;
+    }
+    const char *const letter = format + strspn(format, "@=<>!1");
+    if (strlen(letter) == 1) {
+        const bool is_byte = self->buffer.itemsize == 1 && strchr("cs?", *letter) != NULL;
+        const Py_ssize_t bits = 8 * self->buffer.itemsize;
+        self->type = strchr("bhilqn", *letter) != NULL              ? scalar_type(DLPACK_INT, bits)
+                     : strchr("BHILQN", *letter) != NULL || is_byte ? scalar_type(DLPACK_UINT, bits)
+                     : strchr("efd", *letter) != NULL ? scalar_type(DLPACK_FLOAT, bits)
+                                                      : 0;
+    }
+    if (self->type == 0) {
+        PyErr_Format(PyExc_TypeError,
+                     "the array's format is '%s'; use integers or floats of up to 64 bits", format);
+    }
+    return self->type != 0;
+}
+
+/* ---- Making one */
+
+/* `strides` count `unit` bytes, and are NULL if the array is packed. */
+static bool read_layout(array *self, int ndim, const int64_t *shape, const int64_t *strides,
+                        size_t unit) {
+    if (ndim > MAX_DIMENSIONS) {
+        PyErr_Format(PyExc_ValueError, "the array has %d dimensions; use at most %d", ndim,
+                     MAX_DIMENSIONS);
+        return false;
+    }
+    self->ndim = ndim;
+    self->size = 1;
+    for (int i = ndim - 1; i >= 0; i--) {
+        self->shape[i] = shape[i];
+        /* Unsigned, since CuPy exports a negative stride as the quotient of an unsigned one. */
+        self->strides[i] = (Py_ssize_t)(strides != NULL && shape[i] > 1
+                                            ? (size_t)strides[i] * unit
+                                            : (size_t)self->size * cprim_type_size(self->type));
+        self->size *= shape[i];
+    }
+    return true;
+}
+
+static bool read_buffer(array *self, PyObject *exporter) {
+    const Py_buffer *const buffer = &self->buffer;
+    if (PyObject_GetBuffer(exporter, &self->buffer, PyBUF_RECORDS_RO) != 0) {
+        return false;
+    }
+    self->data = buffer->buf;
+    self->device = HOST_MEMORY;
+    return read_format(self) && read_layout(self, buffer->ndim, buffer->shape, buffer->strides, 1);
+}
+
+/* The capsule is kept and not marked as used, so its own destructor ends the loan. */
+static bool read_capsule(array *self, PyObject *capsule) {
+    const dlpack_tensor *tensor = NULL;
+    if (PyCapsule_IsValid(capsule, "dltensor_versioned")) {
+        const dlpack_versioned *const managed = PyCapsule_GetPointer(capsule, "dltensor_versioned");
+        if (managed->major != 1) {
+            PyErr_Format(PyExc_TypeError, "the array has DLPack's version %u, and cprim reads 1",
+                         managed->major);
+            return false;
+        }
+        tensor = &managed->tensor;
+    } else {
+        tensor = PyCapsule_GetPointer(capsule, "dltensor");
+    }
+    if (tensor == NULL || !find_device(tensor->device_type, tensor->device_id, &self->device)) {
+        return false;
+    }
+    self->capsule = Py_NewRef(capsule);
+    self->data = tensor->data != NULL ? tensor->data + tensor->byte_offset : NULL;
+    self->type = tensor->lanes == 1 ? scalar_type(tensor->code, tensor->bits) : 0;
+    if (self->type == 0) {
+        PyErr_Format(PyExc_TypeError,
+                     "the array has DLPack's type %d, of %d bits; use integers or floats of up to "
+                     "64 bits",
+                     tensor->code, tensor->bits * tensor->lanes);
+        return false;
+    }
+    return read_layout(self, tensor->ndim, tensor->shape, tensor->strides, tensor->bits / 8U);
+}
+
+static PyObject *view(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *exporter = NULL;
+    PyObject *source = NULL;
+    cprim_type type = 0;
+    if (!PyArg_ParseTuple(args, "OO|I", &exporter, &source, &type)) {
+        return NULL;
+    }
+    array *const self = (array *)PyType_GenericAlloc(array_type, 0);
+    if (self == NULL) {
+        return NULL;
+    }
+    self->source = Py_NewRef(source);
+    if (!(PyCapsule_CheckExact(exporter) ? read_capsule : read_buffer)(self, exporter)) {
+        Py_DECREF(&self->ob_base);
+        return NULL;
+    }
+    if (cprim_type_size(type) == cprim_type_size(self->type)) {
+        self->type = type;
+    }
+    return &self->ob_base;
+}
+
+static void free_array(PyObject *object) {
+    array *const self = (array *)object;
+    /* A capsule's destructor may run Python code, which must not see a pending exception. */
+    PyObject *error[3];
+    PyErr_Fetch(&error[0], &error[1], &error[2]);
+    PyBuffer_Release(&self->buffer);
+    Py_XDECREF(self->capsule);
+    Py_XDECREF(self->source);
+    PyErr_Restore(error[0], error[1], error[2]);
+    PyObject_Free(self);
+    Py_DECREF((PyObject *)array_type);
+}
+
+/* ---- What the calls see */
+
+static const array *as_array(PyObject *object) {
+    if (Py_TYPE(object) != array_type) {
+        PyErr_SetString(PyExc_TypeError, "an Array is required");
+        return NULL;
+    }
+    return (const array *)object;
+}
+
+int to_view(PyObject *object, void *view) {
+    const array *const self = as_array(object);
+    if (self == NULL) {
+        return 0;
+    }
+    cprim_view *const result = view;
+    *result = CPRIM_VIEW_AS(self->type, self->data, (size_t)self->size);
+    if (self->ndim == 1) {
+        result->stride = self->strides[0];
+    } else if (self->size != 0) {
+        result->count = 1;
+        for (int i = 0; i < self->ndim; i++) {
+            result->count += (size_t)((self->shape[i] - 1) * self->strides[i] / result->stride);
+        }
+    }
+    return 1;
+}
+
+int to_out(PyObject *object, void *out) {
+    cprim_out *const result = out;
+    if (object == Py_None) {
+        *result = CPRIM_NO_OUT;
+        return 1;
+    }
+    const array *const self = as_array(object);
+    if (self != NULL) {
+        *result = CPRIM_OUT_AS(self->type, self->data, (size_t)self->size);
+    }
+    return self != NULL;
+}
+
+/* ---- What Python sees */
+
+static PyObject *tuple_of(const Py_ssize_t *numbers, int count) {
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple != NULL && i < count; i++) {
+        PyObject *const number = PyLong_FromSsize_t(numbers[i]);
+        if (number == NULL || PyTuple_SetItem(tuple, i, number) != 0) {
+            Py_CLEAR(tuple);
+        }
+    }
+    return tuple;
+}
+
+static PyObject *get_shape(PyObject *self, void *Py_UNUSED(closure)) {
+    return tuple_of(((const array *)self)->shape, ((const array *)self)->ndim);
+}
+
+static PyObject *get_strides(PyObject *self, void *Py_UNUSED(closure)) {
+    return tuple_of(((const array *)self)->strides, ((const array *)self)->ndim);
+}
+
+static PyObject *get_address(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromVoidPtr(((const array *)self)->data);
+}
+
+static PyObject *get_itemsize(PyObject *self, void *Py_UNUSED(closure)) {
+    return PyLong_FromSize_t(cprim_type_size(((const array *)self)->type));
+}
+
+static PyObject *device_number(PyObject *Py_UNUSED(module), PyObject *args) {
+    int kind = 0;
+    int id = 0;
+    int device = 0;
+    return PyArg_ParseTuple(args, "ii", &kind, &id) && find_device(kind, id, &device)
+               ? PyLong_FromLong(device)
+               : NULL;
+}
+
+int add_arrays(PyObject *module) {
+    static PyMemberDef members[] = {{"source", T_OBJECT, offsetof(array, source), READONLY, NULL},
+                                    {"type", T_UINT, offsetof(array, type), READONLY, NULL},
+                                    {"device", T_INT, offsetof(array, device), READONLY, NULL},
+                                    {"ndim", T_INT, offsetof(array, ndim), READONLY, NULL},
+                                    {"size", T_PYSSIZET, offsetof(array, size), READONLY, NULL},
+                                    {0}};
+    static PyGetSetDef getters[] = {{.name = "shape", .get = get_shape},
+                                    {.name = "strides", .get = get_strides},
+                                    {.name = "address", .get = get_address},
+                                    {.name = "itemsize", .get = get_itemsize},
+                                    {0}};
+    static PyType_Slot slots[] = {
+        {Py_tp_dealloc, free_array}, {Py_tp_members, members}, {Py_tp_getset, getters}, {0}};
+    static PyType_Spec spec = {"cprim._core.Array", sizeof(array), 0,
+                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    static PyMethodDef functions[] = {{"view", view, METH_VARARGS, NULL},
+                                      {"device_number", device_number, METH_VARARGS, NULL},
+                                      {0}};
+    array_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    if (array_type == NULL || PyModule_AddType(module, array_type) != 0) {
+        return -1;
+    }
+    return PyModule_AddFunctions(module, functions);
+}
