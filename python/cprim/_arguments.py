@@ -95,5 +95,7 @@ def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None
         if lengths.type in FLOATS:
             raise TypeError(f"lengths is {NAMES[lengths.type]}; use integers")
         if lengths.shape != (rows,):
-            raise ValueError(f"lengths has the shape {lengths.shape}; give one for each of {rows} rows")
+            raise ValueError(
+                f"lengths has the shape {lengths.shape}; give one for each of {rows} rows"
+            )
     return matrix, *backend.bounds(matrix.shape, pitch, lengths)

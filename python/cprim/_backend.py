@@ -25,6 +25,18 @@ def host_array(items: Any, type: int = 0) -> Array:
     return _core.view(items, items, type)
 
 
+def _buffer_of(source: Any, name: str) -> memoryview:
+    if isinstance(source, np.ndarray):
+        if source.dtype.kind not in "biufS":
+            raise TypeError(f"{name} is of {source.dtype}; use integers or floats")
+        if type(source) is not np.ndarray and np.ma.is_masked(source):
+            raise ValueError(f"{name} has masked items; fill or drop them")
+    try:
+        return memoryview(source)
+    except TypeError:
+        raise TypeError(f"{name} is a {type(source).__name__}; give bytes or an array") from None
+
+
 def _place(device: int) -> str:
     return "in host memory" if device == HOST_MEMORY else f"on GPU {device}"
 
@@ -44,15 +56,9 @@ class Backend:
     def view(self, source: Any, name: str) -> Array:
         """Another argument of the call, or the data itself. It must be on this device."""
         if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
-            if isinstance(source, np.ndarray) and source.dtype.kind not in "biufS":
-                raise TypeError(f"{name} is of {source.dtype}; use integers or floats")
-            try:
-                buffer = memoryview(source)
-            except TypeError:
-                kind = type(source).__name__
-                raise TypeError(f"{name} is a {kind}; give bytes or an array") from None
-            self.check_device(HOST_MEMORY, name)
-            return _core.view(buffer, source)
+            array = _core.view(_buffer_of(source, name), source)
+            self.check_device(array.device, name)
+            return array
         self.check_device(_core.device_number(*source.__dlpack_device__()), name)
         stream = None
         if self.device != HOST_MEMORY:

@@ -71,20 +71,49 @@ def lower_bound(queue: _Queue, flags: int, sorted: Array, values: Array, out: Ar
 def upper_bound(queue: _Queue, flags: int, sorted: Array, values: Array, out: Array, /) -> None: ...
 def keys_create(queue: _Queue, flags: int, rows: _Rows, /) -> object: ...
 def keys_find_all(
-    queue: _Queue, flags: int, input: Array, keys: object, positions: _Out, which: _Out, total: _Out, /
+    queue: _Queue,
+    flags: int,
+    input: Array,
+    keys: object,
+    positions: _Out,
+    which: _Out,
+    total: _Out,
+    /,
 ) -> None: ...
 def keys_count(queue: _Queue, flags: int, input: Array, keys: object, counts: Array, /) -> None: ...
 def keys_search_rows(
-    queue: _Queue, flags: int, input: _Rows, keys: object, positions: _Out, which: _Out, counts: _Out, /
+    queue: _Queue,
+    flags: int,
+    input: _Rows,
+    keys: object,
+    positions: _Out,
+    which: _Out,
+    counts: _Out,
+    /,
 ) -> None: ...
 
 # The motif, and its length.
 def motif_create(text: bytes, syntax: int, mismatches: int, /) -> tuple[object, int]: ...
 def motif_find_all(
-    queue: _Queue, flags: int, input: Array, motif: object, positions: _Out, mismatches: _Out, total: _Out, /
+    queue: _Queue,
+    flags: int,
+    input: Array,
+    motif: object,
+    positions: _Out,
+    mismatches: _Out,
+    total: _Out,
+    /,
 ) -> None: ...
 def longest_suffix(
-    queue: _Queue, flags: int, input: _Rows, shortest: int, longest: int, positions: _Out, lengths: _Out, drafts: _Out, /
+    queue: _Queue,
+    flags: int,
+    input: _Rows,
+    shortest: int,
+    longest: int,
+    positions: _Out,
+    lengths: _Out,
+    drafts: _Out,
+    /,
 ) -> None: ...
 
 # Fills `to`, which is in host memory, from an address on the device.

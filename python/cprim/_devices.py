@@ -46,7 +46,7 @@ def devices() -> list[Device]:
 
 
 def check(device: int = 0, timeout: float = 30.0) -> Report:
-    """Runs searches, shuffles and copies on a device, and verifies them, within `timeout` seconds."""
+    """Runs searches, shuffles and copies on a device and verifies them. `timeout` is in seconds."""
     if not timeout > 0:
         raise ValueError(f"timeout is {timeout}; give a positive number of seconds")
     timeout_ns = max(1, int(min(timeout * 1e9, 2**64 - 1)))

@@ -1,0 +1,54 @@
+"""`--libraries` says what to test with. One that is named must work, and the rest are reported."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+
+import libraries
+
+# The tests of one library alone are in test_with_NAME.py.
+RUN_EVERY_TEST = ["numpy", "torch", "torch_cuda", "cupy"]
+KNOWN = [*RUN_EVERY_TEST, "pyarrow", "jax"]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--libraries", default="numpy", help=f"some of {','.join(KNOWN)}")
+
+
+def chosen(config: pytest.Config) -> list[str]:
+    names = config.getoption("libraries").split(",")
+    if not set(names) <= set(KNOWN):
+        raise pytest.UsageError(f"--libraries takes some of {','.join(KNOWN)}")
+    return names
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    name = collection_path.stem.removeprefix("test_with_")
+    return True if name in KNOWN and name not in chosen(config) else None
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "library" in metafunc.fixturenames:
+        names = [name for name in chosen(metafunc.config) if name in RUN_EVERY_TEST]
+        metafunc.parametrize("library", names, indirect=True)
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    if left_out := [name for name in KNOWN if name not in chosen(config)]:
+        terminalreporter.write_line(f"Not tested with {', '.join(left_out)}: see --libraries.")
+
+
+@pytest.fixture
+def library(request: pytest.FixtureRequest) -> libraries.Library:
+    return libraries.load(request.param)
+
+
+@pytest.fixture
+def rng(request: pytest.FixtureRequest) -> np.random.Generator:
+    seed = int(os.environ.get("CPRIM_TEST_SEED", "1"), 0)
+    print(f"CPRIM_TEST_SEED={seed}")
+    return np.random.default_rng([seed, zlib.crc32(request.node.name.encode())])

@@ -1,0 +1,39 @@
+"""The array libraries that the tests can run with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Library:
+    array: Callable[[np.ndarray], Any]
+    owns: Callable[[Any], bool]
+    reverses: bool = True
+
+    def read(self, result: Any) -> Any:
+        """A result as Python's numbers, which must be of this library and on its device."""
+        assert self.owns(result), type(result)
+        return result.tolist()
+
+    def bytes(self, text: bytes) -> Any:
+        return self.array(np.frombuffer(text, np.uint8))
+
+
+def load(name: str) -> Library:
+    if name == "numpy":
+        return Library(np.array, lambda x: isinstance(x, np.ndarray | np.generic))
+    if name == "cupy":
+        import cupy
+
+        return Library(cupy.array, lambda x: isinstance(x, cupy.ndarray))
+    import torch
+
+    device = {"torch": "cpu", "torch_cuda": "cuda"}[name]
+    return Library(
+        lambda x: torch.from_numpy(np.array(x)).to(device),
+        lambda x: isinstance(x, torch.Tensor) and x.device.type == device,
+        reverses=False,
+    )

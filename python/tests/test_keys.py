@@ -1,0 +1,59 @@
+"""Keys, against re and plain loops."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import cprim
+from libraries import Library
+from oracles import key_matches, padded, random_text
+
+
+@pytest.mark.parametrize("overlapping", [False, True])
+@pytest.mark.parametrize("ignore_case", [False, True])
+def test_find_all_and_count(
+    library: Library, rng: np.random.Generator, overlapping: bool, ignore_case: bool
+) -> None:
+    listed = [random_text(rng, length) for length in (1, 2, 2, 3, 3, 3, 5, 8)]
+    keys = cprim.Keys(listed, ignore_case)
+    fold = bytes.lower if ignore_case else bytes
+    for length, step in [(0, 1), (7, 1), (1500, 1), (600, 2)]:
+        text = random_text(rng, length)
+        data = library.bytes(text)[::step]
+        expected = key_matches(fold(text[::step]), list(map(fold, listed)), overlapping)
+        positions, which = [at for at, _ in expected], [k for _, k in expected]
+        assert list(map(library.read, keys.find_all(data, overlapping))) == [positions, which]
+        limited = keys.find_all(data, overlapping, limit=20)
+        assert list(map(library.read, limited)) == [padded(positions, 20), padded(which, 20)]
+        assert library.read(keys.count(data, overlapping)) == list(map(which.count, range(8)))
+
+
+def test_find_rows(library: Library, rng: np.random.Generator) -> None:
+    listed = [b"abA", b"ab", b"bbb"]
+    items = np.frombuffer(random_text(rng, 40 * 9), np.uint8).reshape(40, 9)
+    matches = [key_matches(row[1:].tobytes(), listed, True) for row in items]
+    expected = [(*found[0], len(found)) if found else (-1, -1, 0) for found in matches]
+    found = cprim.Keys(listed).find_rows(library.array(items)[:, 1:])
+    assert list(zip(*map(library.read, found), strict=True)) == expected
+
+
+def test_one_set_serves_several_types(library: Library) -> None:
+    keys = cprim.Keys([[1, 2], library.array(np.array([300])), (2,)])
+    for dtype in ("i2", "i4", "i8"):
+        found = keys.find_all(library.array(np.array([300, 1, 2, 2], dtype)))
+        assert (library.read(found.positions), library.read(found.which)) == ([0, 1, 3], [1, 0, 2])
+    with pytest.raises(ValueError, match="key 1 has 300, which uint8 cannot hold"):
+        keys.count(library.bytes(b"abc"))
+
+
+def test_no_keys_match_nothing(library: Library) -> None:
+    assert library.read(cprim.Keys([]).find_all(library.bytes(b"abc")).positions) == []
+    assert library.read(cprim.Keys([]).count(library.bytes(b"abc"))) == []
+
+
+def test_a_set_has_its_own_copy() -> None:
+    listed = [bytearray(b"ab"), np.array([99], np.uint8), "É"]
+    keys = cprim.Keys(iter(listed), ignore_case=True)
+    listed[0][0] = listed[1][0] = 0
+    assert pickle.loads(pickle.dumps(keys)).count("ABcCÉ".encode()).tolist() == [1, 2, 1]

@@ -1,0 +1,85 @@
+"""Devices, threads, forks, and the manual's examples."""
+
+import doctest
+import re
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import cprim
+
+ROOT = Path(__file__).parents[2]
+
+
+def run_python(code: str) -> str:
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_devices_and_check() -> None:
+    devices = cprim.devices()
+    assert [device.number for device in devices] == list(range(len(devices)))
+    assert devices[0].wave_width in (32, 64)
+    report = cprim.check()
+    assert report, report.cause
+    assert report.bytes_per_second > 0
+    absent = cprim.check(len(devices))
+    assert (bool(absent), absent.verdict) == (False, "skipped")
+
+
+def test_threads_share_a_set() -> None:
+    keys = cprim.Keys(["ab", "c"])
+    with ThreadPoolExecutor(4) as pool:
+        counts = list(pool.map(lambda n: keys.count(b"ab" * n + b"c").tolist(), range(40)))
+    assert counts == [[n, 1] for n in range(40)]
+
+
+def test_other_threads_run_during_a_wait() -> None:
+    # With no switching by time, the other thread runs only once this one lets the GIL go.
+    data = bytes(1 << 20)
+    begin, ran = threading.Event(), threading.Event()
+    other = threading.Thread(target=lambda: begin.wait() and ran.set())
+    assert cprim.find(data, b"x") == -1
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        begin.set()
+        assert any(cprim.find(data, b"x") == -1 and ran.is_set() for _ in range(1000))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_a_fork_after_use_is_refused_and_one_before_is_not() -> None:
+    output = run_python("""
+import os, cprim
+
+def in_child():
+    if os.fork() == 0:
+        try:
+            print(cprim.find(b"abc", "c"), flush=True)
+        except RuntimeError as error:
+            print(error, flush=True)
+        os._exit(0)
+    os.wait()
+
+in_child()
+cprim.find(b"abc", "c")
+in_child()
+""")
+    assert re.fullmatch(r"2\n.*'spawn'.*\n", output)
+
+
+def test_importing_loads_no_optional_library() -> None:
+    code = "import cprim, sys; cprim.find(b'a', 'a'); print(*sys.modules)"
+    assert not {"torch", "cupy", "pyarrow"} & set(run_python(code).split())
+
+
+def test_the_manual_is_right() -> None:
+    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert tried > 0
+    assert failed == 0

@@ -1,0 +1,20 @@
+"""JAX stands for any library that has DLPack and the array API."""
+
+import jax
+import jax.numpy as jnp
+
+import cprim
+
+
+def test_results_are_of_its_kind() -> None:
+    tokens = jnp.array([[1, 2, 9, 1, 2], [5, 5, 5, 5, 0]])
+    results = [
+        cprim.rfind(tokens[0], tokens[0, :2]),
+        cprim.find_all(tokens[1], [5, 5]),
+        cprim.find_rows(tokens, [0]),
+        cprim.longest_suffix(tokens, jnp.array([5, 4]), draft=2).drafts,
+    ]
+    assert [result.tolist() for result in results] == [3, [0, 2], [-1, 4], [[9, 1], [5, -1]]]
+    for result in results:
+        assert isinstance(result, jax.Array)
+        assert result.device == tokens.device

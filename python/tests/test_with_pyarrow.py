@@ -1,0 +1,61 @@
+"""Arrow's strings and lists as rows, with their slices, chunks and nulls."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import cprim
+from oracles import first, random_text
+
+TEXT = [pa.string(), pa.large_string(), pa.binary(), pa.large_binary(), pa.binary(6)]
+LISTS = [pa.list_(pa.int32()), pa.large_list(pa.uint8()), pa.list_(pa.float64(), 6)]
+
+
+@pytest.mark.parametrize("kind", TEXT + LISTS, ids=str)
+def test_find_rows(rng: np.random.Generator, kind: pa.DataType) -> None:
+    is_fixed = str(kind).startswith("fixed")
+    texts = [random_text(rng, 6 if is_fixed else rng.integers(12)) for _ in range(60)]
+    rows = [None if rng.random() < 0.2 else text for text in texts]
+    column = pa.array(rows if kind in TEXT else [row and list(row) for row in rows], kind)
+    expected = [None if row is None else first(row, b"ab") for row in rows]
+    for part in (np.s_[:], np.s_[13:], np.s_[3:22], np.s_[9:9]):
+        found = cprim.find_rows(column[part], [97, 98])
+        assert found.type == pa.int64()
+        assert found.to_pylist() == expected[part]
+    chunked = pa.chunked_array([column[5:30], column[:0], column[30:]])
+    assert cprim.find_rows(chunked, [97, 98]).to_pylist() == expected[5:]
+    assert cprim.find_rows(pa.chunked_array([], kind), [97]).to_pylist() == []
+    assert cprim.find_rows(pa.nulls(2, kind), [97]).to_pylist() == [None, None]
+
+
+def test_lists_over_a_slice_of_values() -> None:
+    rows = pa.ListArray.from_arrays([1, 3, 5], pa.array([7, 7, 7, 1, 2, 2, 3])[2:])
+    assert cprim.find_rows(rows, [2]).to_pylist() == [1, 0]
+
+
+def test_keys() -> None:
+    keys = cprim.Keys(pa.array(["ab", "b"]))
+    found = keys.find_rows(pa.array(["skipped", "xab", None, "a", "ébb"])[1:])
+    assert found.positions.to_pylist() == [1, None, -1, 2]
+    assert found.which.to_pylist() == [0, None, -1, 1]
+    assert found.counts.to_pylist() == [2, None, 0, 2]
+
+
+def test_numbers_as_data() -> None:
+    data = pa.array([9, 1, 2, 2, 5])[1:]
+    assert cprim.find(data, pa.array([2, 5])) == 2
+    assert cprim.find_all(pa.chunked_array([data, data]), [5, 1]).to_pylist() == [3]
+    assert cprim.searchsorted(data, [2, 6]).to_pylist() == [1, 4]
+
+
+def test_refused() -> None:
+    with pytest.raises(ValueError, match="null among its items"):
+        cprim.find_rows(pa.array([[1, None]]), [0])
+    with pytest.raises(ValueError, match="data has nulls"):
+        cprim.find(pa.array([1, None]), [0])
+    with pytest.raises(TypeError, match="cast it"):
+        cprim.find_rows(pa.array(["a"]).dictionary_encode(), "a")
+    with pytest.raises(TypeError, match="Arrow's string"):
+        cprim.find_rows(pa.array([["a"]]), "a")
+    with pytest.raises(TypeError, match="Arrow's string"):
+        cprim.find(pa.array(["a"]), "a")

@@ -1,0 +1,62 @@
+"""What is particular to PyTorch, on the CPU."""
+
+import numpy as np
+import pytest
+import torch
+from torch._subclasses import FakeTensorMode
+
+import cprim
+from operators import call_all, check_all, random_inputs
+
+
+def test_operators_and_their_fakes(rng: np.random.Generator) -> None:
+    inputs = random_inputs(rng, "cpu")
+    results = call_all(*inputs)
+    check_all(results, *inputs)
+    with FakeTensorMode() as mode:
+        fakes = call_all(*map(mode.from_tensor, inputs))
+    for fake, result in zip(fakes, results, strict=True):
+        assert (fake.shape, fake.stride(), fake.dtype) == (
+            result.shape,
+            result.stride(),
+            result.dtype,
+        )
+
+
+def test_compiled(rng: np.random.Generator) -> None:
+    # Inductor would take a minute to build its C++. The tests on a GPU use it.
+    compiled = torch.compile(call_all, fullgraph=True, backend="aot_eager")
+    for rows in (6, 11):
+        inputs = random_inputs(rng, "cpu", rows)
+        check_all(compiled(*inputs), *inputs)
+
+
+def test_bfloat16(rng: np.random.Generator) -> None:
+    numbers = [1 + 2**-8, 1 + 3 * 2**-8, *rng.normal(size=20).tolist()]
+    data = torch.tensor([0, *numbers], dtype=torch.bfloat16)
+    assert cprim.find(data, numbers) == 1
+    assert cprim.find(data.float(), data[2:]) == 2
+    with pytest.raises(ValueError, match="257, which bfloat16 cannot hold"):
+        cprim.find(data, [257])
+
+
+def test_lazy_and_tracked_tensors() -> None:
+    assert cprim.find(torch.tensor([1j, -1j]).conj().imag, [1]) == 1
+    assert cprim.count(torch.nn.Parameter(torch.ones(3)).expand(2, 3)[:, 0], [1]) == 2
+
+
+def test_arrays_of_two_libraries() -> None:
+    assert cprim.find(torch.arange(9), np.array([4, 5])) == 4
+    assert cprim.find(np.arange(9), torch.tensor([4, 5])) == 4
+    assert cprim.searchsorted(torch.arange(9), np.eye(2, 3, dtype=int).T)[1].tolist() == [0, 1]
+
+
+def test_refused() -> None:
+    with pytest.raises(TypeError, match="dense"):
+        cprim.find(torch.ones(3).to_sparse(), [1])
+    with pytest.raises(TypeError, match="DLPack's type 5"):
+        cprim.find(torch.ones(3, dtype=torch.complex64), [1])
+    with pytest.raises(ValueError, match="on meta"):
+        cprim.find(torch.ones(3, device="meta"), [1])
+    with pytest.raises(ValueError, match="still alive"):
+        torch.ops.cprim.keys_count(torch.arange(3), cprim.Keys([[1]]).handle)
