@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from ._arguments import Rows
 from ._backend import Backend, host_array
 from ._core import Array
+from ._types import DTYPES as NUMPY_DTYPES
+
+DTYPES = {pa.from_numpy_dtype(dtype): dtype for dtype in NUMPY_DTYPES.values()}
 
 
 def _check_place(array: Any, name: str) -> None:
@@ -19,10 +22,9 @@ def _check_place(array: Any, name: str) -> None:
 
 def _numbers(array: pa.Array, name: str) -> NDArray[Any]:
     """The items, whatever lies under the nulls."""
-    if not (pa.types.is_integer(array.type) or pa.types.is_floating(array.type)):
+    if array.type not in DTYPES:
         raise TypeError(f"{name} has items of Arrow's {array.type}; use integers or floats")
-    dtype = np.dtype(array.type.to_pandas_dtype())
-    return _read(array.buffers()[1], dtype, array.offset, len(array))
+    return _read(array.buffers()[1], DTYPES[array.type], array.offset, len(array))
 
 
 def _read(buffer: pa.Buffer, dtype: np.dtype[Any], first: int, count: int) -> NDArray[Any]:

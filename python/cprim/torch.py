@@ -101,7 +101,7 @@ _define(
 _define(
     "keys_find_all(Tensor data, str keys, bool overlapping=False, *, SymInt limit) "
     "-> (Tensor, Tensor)",
-    lambda data, keys, *rest, limit: tuple(_keys(keys).find_all(data, *rest, limit=limit)),
+    lambda data, keys, *rest, **limit: tuple(_keys(keys).find_all(data, *rest, **limit)),
     lambda data, *_, limit: _empties(data, limit, 2),
 )
 _define(

@@ -154,7 +154,7 @@ DEFINE_CALL(longest_suffix,
             "O&nnO&O&O&", ROWS, &c->shortest, &c->longest, OUT(0), OUT(1), OUT(2))
 DEFINE_CALL(download,
             cprim_memcpy(c->queue, c->out[0].data, c->address,
-                         c->out[0].count * cprim_type_size(c->out[0].type), &c->options),
+                         c->out[0].count *cprim_type_size(c->out[0].type), &c->options),
             "O&O&", to_address, &c->address, OUT(0))
 
 /* ---- Handles */

@@ -34,6 +34,7 @@ def test_work_goes_on_the_current_stream_and_nothing_waits(rng: np.random.Genera
 def test_scratch_comes_from_pytorch() -> None:
     data = torch.zeros(1 << 26, dtype=torch.uint8, device="cuda")
     data[12345] = 1
+    gc.collect()
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.memory_allocated()
     assert cprim.find_all(data, [0, 1], limit=2).tolist() == [12344, -1]
@@ -80,7 +81,7 @@ def test_a_call_that_would_wait_leaves_the_capture_valid() -> None:
 
 
 def test_dropped_graphs_leave_no_memory() -> None:
-    data = torch.zeros(1 << 24, dtype=torch.uint8, device="cuda")
+    data = torch.zeros(1 << 22, dtype=torch.uint8, device="cuda")
     data[77] = 1
 
     def free_bytes_after(graphs: int) -> int:
