@@ -41,12 +41,12 @@ def packed(backend: Backend, array: Array) -> Array:
 def _as_row(backend: Backend, array: Array, name: str) -> Array:
     if array.ndim != 1:
         raise ValueError(f"{name} has {array.ndim} dimensions where one row is meant")
-    # The library takes any stride but a broadcast's.
-    return array if array.strides[0] else backend.pack(array)
+    return backend.pack(array)
 
 
 def take_data(backend: Backend, data: object, name: str = "data") -> Array:
-    return _as_row(backend, backend.view(data, name), name)
+    array = backend.view(data, name)
+    return array if array.is_row else _as_row(backend, array, name)
 
 
 def check_text_fits(type: int, name: str) -> None:
@@ -56,11 +56,12 @@ def check_text_fits(type: int, name: str) -> None:
 
 def take_values(backend: Backend, values: Any, type: int, name: str, rounds: bool) -> Array:
     """An argument of any shape, in the data's type. `rounds` is for Python's floats."""
-    if isinstance(values, TEXT):
-        check_text_fits(type, name)
-        return host_array(values.encode() if isinstance(values, str) else values, type)
-    if isinstance(values, NUMBERS):
-        return host_array(convert(from_list(values, name), type, name, rounds), type)
+    if not hasattr(values, "__dlpack__"):  # which spares an array the slower tests
+        if isinstance(values, TEXT):
+            check_text_fits(type, name)
+            return host_array(values.encode() if isinstance(values, str) else values, type)
+        if isinstance(values, NUMBERS):
+            return host_array(convert(from_list(values, name), type, name, rounds), type)
     array = backend.view(values, name)
     if array.type == type:
         return array
@@ -74,7 +75,7 @@ def take_values(backend: Backend, values: Any, type: int, name: str, rounds: boo
 
 def take_key(backend: Backend, key: object, type: int) -> Array:
     array = take_values(backend, key, type, "key", True)
-    return _as_row(backend, array, "key") if array.ndim else array
+    return array if array.is_row or array.ndim == 0 else _as_row(backend, array, "key")
 
 
 def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None) -> Rows:

@@ -44,6 +44,7 @@ class Array:
     device: Final[int]
     ndim: Final[int]
     size: Final[int]
+    is_row: Final[bool]  # of one dimension, and with any stride but a broadcast's
     shape: Final[tuple[int, ...]]
     strides: Final[tuple[int, ...]]  # in bytes
 

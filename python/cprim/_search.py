@@ -93,7 +93,7 @@ def searchsorted(
     backend = backend_of(sorted)
     items = take_data(backend, sorted, "sorted")
     wanted = take_values(backend, values, items.type, "values", False)
-    if wanted.ndim != 1 or wanted.strides[0] == 0:
+    if not wanted.is_row:
         wanted = packed(backend, wanted)
     positions = backend.empty(wanted.shape)
     bound = _core.lower_bound if side == "left" else _core.upper_bound

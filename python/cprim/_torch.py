@@ -70,7 +70,7 @@ class TorchBackend(Backend):
     def pack(self, array: Array) -> Array:
         if not isinstance(array.source, torch.Tensor):
             return super().pack(array)
-        return _core.view(to_dlpack(copy := array.source.contiguous()), copy, array.type)
+        return _array(array.source.contiguous())
 
     def bounds(self, shape: Shape, pitch: int, lengths: Array | None) -> tuple[Array, Array]:
         if lengths is not None and not isinstance(lengths.source, torch.Tensor):

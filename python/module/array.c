@@ -98,6 +98,7 @@ static bool read_layout(array *self, int ndim, const int64_t *shape, const int64
                                             : (size_t)self->size * cprim_type_size(self->type));
         self->size *= shape[i];
     }
+    self->is_row = ndim == 1 && self->strides[0] != 0;
     return true;
 }
 
@@ -141,18 +142,21 @@ static bool read_capsule(array *self, PyObject *capsule) {
     return read_layout(self, tensor->ndim, tensor->shape, tensor->strides, tensor->bits / 8U);
 }
 
-static PyObject *view(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *exporter = NULL;
-    PyObject *source = NULL;
-    cprim_type type = 0;
-    if (!PyArg_ParseTuple(args, "OO|I", &exporter, &source, &type)) {
+/* Every operand passes through here, so it takes its arguments without a tuple. */
+static PyObject *view(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count) {
+    if (count != 2 && count != 3) {
+        return PyErr_Format(PyExc_TypeError, "view takes 2 or 3 arguments, not %zd", count);
+    }
+    PyObject *const exporter = args[0];
+    const cprim_type type = count == 3 ? (cprim_type)PyLong_AsUnsignedLong(args[2]) : 0;
+    if (PyErr_Occurred() != NULL) {
         return NULL;
     }
     array *const self = (array *)PyType_GenericAlloc(array_type, 0);
     if (self == NULL) {
         return NULL;
     }
-    self->source = Py_NewRef(source);
+    self->source = Py_NewRef(args[1]);
     if (!(PyCapsule_CheckExact(exporter) ? read_capsule : read_buffer)(self, exporter)) {
         Py_DECREF(&self->ob_base);
         return NULL;
@@ -260,6 +264,7 @@ int add_arrays(PyObject *module) {
                                     {"type", T_UINT, offsetof(array, type), READONLY, NULL},
                                     {"device", T_INT, offsetof(array, device), READONLY, NULL},
                                     {"ndim", T_INT, offsetof(array, ndim), READONLY, NULL},
+                                    {"is_row", T_BOOL, offsetof(array, is_row), READONLY, NULL},
                                     {"size", T_PYSSIZET, offsetof(array, size), READONLY, NULL},
                                     {0}};
     static PyGetSetDef getters[] = {{.name = "shape", .get = get_shape},
@@ -271,9 +276,10 @@ int add_arrays(PyObject *module) {
         {Py_tp_dealloc, free_array}, {Py_tp_members, members}, {Py_tp_getset, getters}, {0}};
     static PyType_Spec spec = {"cprim._core.Array", sizeof(array), 0,
                                Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
-    static PyMethodDef functions[] = {{"view", view, METH_VARARGS, NULL},
-                                      {"device_number", device_number, METH_VARARGS, NULL},
-                                      {0}};
+    static PyMethodDef functions[] = {
+        {"view", (PyCFunction)(void (*)(void))view, METH_FASTCALL, NULL},
+        {"device_number", device_number, METH_VARARGS, NULL},
+        {0}};
     array_type = (PyTypeObject *)PyType_FromSpec(&spec);
     if (array_type == NULL || PyModule_AddType(module, array_type) != 0) {
         return -1;
