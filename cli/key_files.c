@@ -16,6 +16,7 @@ static bool read_whole_file(const char *path, size_t most_mib, const char *advic
     enum { STEP = 1 << 20 };
     input_file *const file = new_file(path);
     describe_file(file, NULL);
+    append_bytes(contents, "", 0);
     bool has_ended = false;
     while (!has_ended && open_file(file)) {
         size_t got = 0;

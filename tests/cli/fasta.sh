@@ -110,7 +110,9 @@ with_iupac_letters() {
 }
 
 groups=(layouts motifs bad_files long_line)
-if command -v seqkit >/dev/null && [[ -e $genome ]]; then
+if ((${CPRIM_TEST_EFFORT:-2} == 1)); then
+    echo "Not compared with seqkit: CPRIM_TEST_EFFORT is 1."
+elif command -v seqkit >/dev/null && [[ -e $genome ]]; then
     groups+=(with_mismatches with_iupac_letters)
 else
     echo "Not compared with seqkit: that needs the packages seqkit and bowtie-examples."
