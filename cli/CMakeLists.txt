@@ -27,7 +27,7 @@ add_executable(cprim_cli
 cprim_configure_target(cprim_cli)
 set_target_properties(cprim_cli PROPERTIES OUTPUT_NAME cprim)
 target_compile_definitions(cprim_cli PRIVATE _GNU_SOURCE)
-target_link_libraries(cprim_cli PRIVATE cprim_static cprim_hip)
+target_link_libraries(cprim_cli PRIVATE cprim_static Threads::Threads)
 target_include_directories(cprim_cli PRIVATE ../libprim)
 
 # Only the program needs zlib, so an application that wants the library alone can do without.

@@ -14,11 +14,10 @@ typedef struct find_run {
 } find_run;
 
 static key_syntax syntax_of(const find_request *request) {
-    return request->fasta                          ? KEY_WORD
-           : request->motif                        ? KEY_MOTIF
-           : request->hex                          ? KEY_HEX
-           : request->type != NULL || request->npy ? KEY_NUMBERS
-                                                   : KEY_BYTES;
+    return request->fasta || (request->motif && request->hex) ? KEY_TRIMMED
+           : request->hex                                     ? KEY_HEX
+           : request->type != NULL || request->npy            ? KEY_NUMBERS
+                                                              : KEY_BYTES;
 }
 
 static bool read_keys(const find_request *request, key_list *keys) {
@@ -152,7 +151,7 @@ int run_find(const find_request *request, char *const *paths, size_t count) {
             ? search_arrays(&self, &files)
             : search_files(&self, request->type != NULL ? request->type : type_named("u8"), &files);
     if (ok && request->stats) {
-        enter_gpu(&self.device);
+        await_gpu(&self.device);
         print_stats(&self, seconds_now() - start);
     }
     free(self.report.record.data);

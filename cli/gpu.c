@@ -1,6 +1,5 @@
 #include "gpu.h"
 
-#include <hip/hip_runtime_api.h>
 #include <stdlib.h>
 
 pthread_t start_thread(void *(*run)(void *), void *argument) {
@@ -11,18 +10,11 @@ pthread_t start_thread(void *(*run)(void *), void *argument) {
     return thread;
 }
 
-/* A thread starts with device 0 selected, and the library goes back to the selected device after
- * each call, which would open that one too. A failure here shows in the next call. */
-static void select_device(const gpu *self) {
-    (void)hipSetDevice(self->device);
-}
-
 static void *open_device(void *argument) {
     gpu *const self = argument;
     const double start = seconds_now();
     cprim_status status = cprim_context_create(&self->device, 1, &self->context);
     if (status == CPRIM_SUCCESS) {
-        select_device(self);
         status = cprim_queue_create(self->context, self->device, 0, &self->queue);
     }
     if (status != CPRIM_SUCCESS) {
@@ -49,19 +41,15 @@ static void join_opener(gpu *self) {
     pthread_mutex_unlock(&self->mutex);
 }
 
-void enter_gpu(gpu *self) {
+void await_gpu(gpu *self) {
     join_opener(self);
     if (self->failure != NULL) {
         give_up(self->failure);
     }
-    select_device(self);
 }
 
 void close_gpu(gpu *self) {
     join_opener(self);
-    if (self->failure == NULL) {
-        select_device(self);
-    }
     (void)cprim_queue_destroy(self->queue);
     (void)cprim_context_destroy(self->context);
     free(self->failure);

@@ -20,8 +20,8 @@ typedef struct gpu {
 } gpu;
 
 void start_gpu(gpu *self, int device);
-/* Waits until it is open, or gives up. Each thread must call this before it uses the device. */
-void enter_gpu(gpu *self);
+/* Waits until it is open, or gives up. Any thread may call this. */
+void await_gpu(gpu *self);
 void close_gpu(gpu *self);
 
 /* pthread_create that gives up on failure. */

@@ -102,9 +102,9 @@ static char *clean_line(key_syntax syntax, char *text, size_t *size) {
         text += 3;
         *size -= 3;
     }
-    const char *const padding = syntax == KEY_NUMBERS ? ",;" SPACES
-                                : syntax == KEY_WORD  ? SPACES
-                                                      : "\r";
+    const char *const padding = syntax == KEY_NUMBERS   ? ",;" SPACES
+                                : syntax == KEY_TRIMMED ? SPACES
+                                                        : "\r";
     while (*size > 0 && text[*size - 1] != '\0' && strchr(padding, text[*size - 1]) != NULL) {
         --*size;
     }
@@ -115,7 +115,7 @@ static char *clean_line(key_syntax syntax, char *text, size_t *size) {
             *at = ',';
         }
     }
-    const size_t indent = syntax == KEY_WORD ? strspn(text, SPACES) : 0;
+    const size_t indent = syntax == KEY_TRIMMED ? strspn(text, SPACES) : 0;
     *size -= indent;
     return text + indent;
 }
@@ -155,7 +155,7 @@ bool add_key_list(key_list *keys, key_syntax syntax, const char *path) {
     if (format == FORMAT_GZIP || format == FORMAT_UTF16) {
         complain("the list %s %s", keys->path, format_advice(format));
         ok = false;
-    } else if (format == FORMAT_NPY || (format == FORMAT_FASTA && syntax == KEY_WORD)) {
+    } else if (format == FORMAT_NPY || (format == FORMAT_FASTA && syntax == KEY_TRIMMED)) {
         complain("the list %s is %s; give text with one key on each line", keys->path,
                  format == FORMAT_NPY ? "a .npy file" : "FASTA");
         ok = false;

@@ -19,8 +19,9 @@ typedef struct item_type {
 /* In either case, or NULL. */
 const item_type *type_named(const char *name);
 
-/* How a key is written. Motifs stay text here, for the library to parse. */
-typedef enum key_syntax { KEY_BYTES, KEY_HEX, KEY_NUMBERS, KEY_MOTIF, KEY_WORD } key_syntax;
+/* How a key is written. Motifs stay text here, for the library to parse. KEY_TRIMMED is for those
+ * that spaces are no part of. */
+typedef enum key_syntax { KEY_BYTES, KEY_TRIMMED, KEY_HEX, KEY_NUMBERS } key_syntax;
 
 typedef struct key_list {
     const item_type *type;

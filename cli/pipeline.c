@@ -110,7 +110,7 @@ static void open_device(worker *self) {
     if (self->is_first) {
         walk_while_the_device_opens(shared);
     }
-    enter_gpu(job->device);
+    await_gpu(job->device);
     open_searcher(&self->finder, job->device, shared->input.batch_bytes);
     pthread_mutex_lock(&shared->uploading);
     upload_pattern(job->wanted, job->device);
@@ -229,7 +229,7 @@ bool run_search(search_job *job, file_list *files) {
     open_reader(&shared.input, &job->plan, files);
     shared.most_workers = count_workers(shared.input.batch_bytes);
     work(&shared, true);
-    enter_gpu(job->device); /* a bad device is an error even with no file */
+    await_gpu(job->device); /* a bad device is an error even with no file */
     free_files(files);
     return !shared.cannot_write;
 }
