@@ -23,6 +23,7 @@ typedef struct pipeline {
     size_t tasks, workers, most_workers;
 
     pthread_mutex_t uploading; /* for the pattern */
+    pthread_mutex_t timing;
 
     pthread_mutex_t taking_turns;
     size_t turn; /* the task that may report */
@@ -151,6 +152,18 @@ static void report_batch(worker *self) {
     funlockfile(stdout);
 }
 
+/* A call's time on the device would include its wait for other workers' copies and kernels. */
+static void search_alone(worker *self) {
+    pthread_mutex_lock(&self->shared->timing);
+    if (self->finder.searched == NULL) {
+        /* A first call loads kernels and allocates scratch, which is no part of its speed. */
+        search_batch(&self->finder, &self->filled);
+        self->finder.kernel_ns = 0;
+    }
+    search_batch(&self->finder, &self->filled);
+    pthread_mutex_unlock(&self->shared->timing);
+}
+
 static void run_task(worker *self) {
     pipeline *const shared = self->shared;
     pin_batch(self);
@@ -162,12 +175,11 @@ static void run_task(worker *self) {
         read_batch(&shared->input, &self->task, &self->filled);
         open_device(self);
         const uint64_t ns = self->finder.kernel_ns;
-        if (self->finder.is_timed && self->finder.searched == NULL) {
-            /* A kernel's first launch loads it, which is no part of its speed. */
+        if (self->finder.is_timed) {
+            search_alone(self);
+        } else {
             search_batch(&self->finder, &self->filled);
-            self->finder.kernel_ns = ns;
         }
-        search_batch(&self->finder, &self->filled);
         await_turn(shared, self->task_number);
         report_batch(self);
         shared->job->kernel_ns += self->finder.kernel_ns - ns;
@@ -222,6 +234,7 @@ bool run_search(search_job *job, file_list *files) {
                        .claiming = PTHREAD_MUTEX_INITIALIZER,
                        .workers = 1,
                        .uploading = PTHREAD_MUTEX_INITIALIZER,
+                       .timing = PTHREAD_MUTEX_INITIALIZER,
                        .taking_turns = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < MOST_WORKERS; i++) {
         shared.turn_came[i] = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
