@@ -1,36 +1,37 @@
 """Searches for one key, and in sorted data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from . import _core
 from ._arguments import Rows, match_flags, packed, take_data, take_key, take_values
-from ._backend import backend_of, host_array
+from ._backend import Queue, backend_of, host_array
 from ._core import Array
 from ._results import list_matches, search_rows
 from ._types import Data, Key
 
 
-def find(data: Data, key: Key) -> Any:
-    """Where the key first occurs, or -1, like bytes.find."""
+def _position(
+    search: Callable[[Queue, int, Array, Array, Array], None], data: Data, key: Key
+) -> Any:
     backend = backend_of(data)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
     position = backend.empty(())
-    _core.search(backend.queue(), _core.MINUS_ONE, items, wanted, position)
+    search(backend.queue(), _core.MINUS_ONE, items, wanted, position)
     return backend.result(position)
+
+
+def find(data: Data, key: Key) -> Any:
+    """Where the key first occurs, or -1, like bytes.find."""
+    return _position(_core.search, data, key)
 
 
 def rfind(data: Data, key: Key) -> Any:
     """Where the key last occurs, or -1, like bytes.rfind."""
-    backend = backend_of(data)
-    items = take_data(backend, data)
-    wanted = take_key(backend, key, items.type)
-    position = backend.empty(())
-    _core.find_end(backend.queue(), _core.MINUS_ONE, items, wanted, position)
-    return backend.result(position)
+    return _position(_core.find_end, data, key)
 
 
 def count(data: Data, key: Key, overlapping: bool = False, ignore_case: bool = False) -> Any:

@@ -90,12 +90,13 @@ static bool read_layout(array *self, int ndim, const int64_t *shape, const int64
     }
     self->ndim = ndim;
     self->size = 1;
+    self->itemsize = (Py_ssize_t)cprim_type_size(self->type);
     for (int i = ndim - 1; i >= 0; i--) {
         self->shape[i] = shape[i];
         /* Unsigned, since CuPy exports a negative stride as the quotient of an unsigned one. */
-        self->strides[i] = (Py_ssize_t)(strides != NULL && shape[i] > 1
-                                            ? (size_t)strides[i] * unit
-                                            : (size_t)self->size * cprim_type_size(self->type));
+        self->strides[i] =
+            (Py_ssize_t)(strides != NULL && shape[i] > 1 ? (size_t)strides[i] * unit
+                                                         : (size_t)(self->size * self->itemsize));
         self->size *= shape[i];
     }
     self->is_row = ndim == 1 && self->strides[0] != 0;
@@ -202,7 +203,7 @@ int to_view(PyObject *object, void *view) {
     } else if (self->size != 0) {
         result->count = 1;
         for (int i = 0; i < self->ndim; i++) {
-            result->count += (size_t)((self->shape[i] - 1) * self->strides[i] / result->stride);
+            result->count += (size_t)((self->shape[i] - 1) * self->strides[i] / self->itemsize);
         }
     }
     return 1;
@@ -246,10 +247,6 @@ static PyObject *get_address(PyObject *self, void *Py_UNUSED(closure)) {
     return PyLong_FromVoidPtr(((const array *)self)->data);
 }
 
-static PyObject *get_itemsize(PyObject *self, void *Py_UNUSED(closure)) {
-    return PyLong_FromSize_t(cprim_type_size(((const array *)self)->type));
-}
-
 static PyObject *device_number(PyObject *Py_UNUSED(module), PyObject *args) {
     int kind = 0;
     int id = 0;
@@ -260,17 +257,18 @@ static PyObject *device_number(PyObject *Py_UNUSED(module), PyObject *args) {
 }
 
 int add_arrays(PyObject *module) {
-    static PyMemberDef members[] = {{"source", T_OBJECT, offsetof(array, source), READONLY, NULL},
-                                    {"type", T_UINT, offsetof(array, type), READONLY, NULL},
-                                    {"device", T_INT, offsetof(array, device), READONLY, NULL},
-                                    {"ndim", T_INT, offsetof(array, ndim), READONLY, NULL},
-                                    {"is_row", T_BOOL, offsetof(array, is_row), READONLY, NULL},
-                                    {"size", T_PYSSIZET, offsetof(array, size), READONLY, NULL},
-                                    {0}};
+    static PyMemberDef members[] = {
+        {"source", T_OBJECT, offsetof(array, source), READONLY, NULL},
+        {"type", T_UINT, offsetof(array, type), READONLY, NULL},
+        {"device", T_INT, offsetof(array, device), READONLY, NULL},
+        {"ndim", T_INT, offsetof(array, ndim), READONLY, NULL},
+        {"is_row", T_BOOL, offsetof(array, is_row), READONLY, NULL},
+        {"itemsize", T_PYSSIZET, offsetof(array, itemsize), READONLY, NULL},
+        {"size", T_PYSSIZET, offsetof(array, size), READONLY, NULL},
+        {0}};
     static PyGetSetDef getters[] = {{.name = "shape", .get = get_shape},
                                     {.name = "strides", .get = get_strides},
                                     {.name = "address", .get = get_address},
-                                    {.name = "itemsize", .get = get_itemsize},
                                     {0}};
     static PyType_Slot slots[] = {
         {Py_tp_dealloc, free_array}, {Py_tp_members, members}, {Py_tp_getset, getters}, {0}};

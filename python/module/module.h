@@ -20,7 +20,7 @@ typedef struct array {
     int device; /* or HOST_MEMORY */
     int ndim;
     bool is_row; /* the library takes it as it is: one dimension, and a stride other than 0 */
-    Py_ssize_t size;
+    Py_ssize_t size, itemsize;
     Py_ssize_t shape[MAX_DIMENSIONS];
     Py_ssize_t strides[MAX_DIMENSIONS]; /* in bytes */
 } array;
