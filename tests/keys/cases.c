@@ -129,21 +129,22 @@ Test(lists, a_choice_that_reaches_through_the_whole_input) {
     ASSERT_EQUAL(check_problem(&problem) > problem.n, true);
 }
 
-/* Key k spells k in base 16, so the input's words say which they are. */
+/* Key k spells k in base 16, so the input's words say which they are. From the usual effort on,
+ * the shared filter is crowded. */
 Test(lists, very_many_keys) {
-    const size_t count = test_by_effort(5000, 100000, 10000000);
-    enum { DIGITS = 6, WORDS = 5000 };
+    const size_t count = test_by_effort(5000, 80000, 10000000);
+    enum { DIGITS = 11, WORDS = 3000 };
     key_problem problem = bytes_of(' ', WORDS * (DIGITS + 1));
     key_matches all = {0, NULL};
     char word[32];
     for (size_t key = 0; key < count; key++) {
-        (void)snprintf(word, sizeof word, "%06zx", key);
+        (void)snprintf(word, sizeof word, "%011zx", key);
         add_key(&problem.keys, word, DIGITS);
     }
     uint64_t random = problem.seed;
     for (size_t at = 0; at < problem.n; at += DIGITS + 1) {
         const size_t key = at == 0 ? count - 1 : test_random_below(&random, count + count / 2);
-        (void)snprintf(word, sizeof word, "%06zx", key);
+        (void)snprintf(word, sizeof word, "%011zx", key);
         memcpy(problem.input + at, word, DIGITS);
         if (key < count) {
             add_match(&all, at, key);

@@ -21,18 +21,19 @@ using namespace detail;
 
 constexpr uint32_t root = 0;
 
-// A node's info holds the byte that leads to it, the byte that leads to the next node, its depth up
-// to `deepest`, and flags.
+// From its low end, a node's info holds the byte that leads to the next node, these flags, its
+// depth up to `deepest`, and the byte that leads to it.
+constexpr uint32_t lacks_next = 1U << 8;
+constexpr uint32_t has_edges = 1U << 9;
+constexpr uint32_t has_key = 1U << 10;
 constexpr uint32_t deepest = 255;
-constexpr uint32_t has_next = 1U << 24;
-constexpr uint32_t has_key = 1U << 25;
 
 CPRIM_DEVICE uint32_t make_info(uint32_t own_byte, uint32_t next_byte, uint32_t depth) {
-    return own_byte | next_byte << 8 | smaller(depth, deepest) << 16;
+    return next_byte | smaller(depth, deepest) << 16 | own_byte << 24;
 }
 
 CPRIM_DEVICE uint32_t own_byte(const cprim_node &node) {
-    return node.info & 0xff;
+    return node.info >> 24;
 }
 
 CPRIM_DEVICE uint32_t depth_of(const cprim_node &node) {
@@ -40,21 +41,13 @@ CPRIM_DEVICE uint32_t depth_of(const cprim_node &node) {
 }
 
 CPRIM_DEVICE bool leads_to_next(const cprim_node &node, uint32_t byte) {
-    return (node.info & (has_next | 0xff00)) == (has_next | byte << 8);
+    return (node.info & (lacks_next | 0xff)) == byte;
 }
 
-// One of the info's top six bits. If it is not set, the table has no edge for that byte.
-CPRIM_DEVICE uint32_t edge_flag(uint32_t byte) {
-    return 1U << (26 + ((byte * 158 & 0xff) * 6 >> 8));
-}
-
-CPRIM_DEVICE uint32_t first_slot(const cprim_keys &set, uint32_t parent, uint32_t byte) {
-    const uint32_t mixed = parent * 0x85ebca6b + byte * 0x27d4eb2f;
-    return __umulhi((mixed ^ mixed >> 15) * 0x9e3779b1, set.edge_slots);
-}
-
-CPRIM_DEVICE uint32_t next_slot(const cprim_keys &set, uint32_t slot) {
-    return slot + 1 < set.edge_slots ? slot + 1 : 0;
+// The slot that an edge tries after that many were taken.
+CPRIM_DEVICE uint32_t slot_for(const cprim_keys &set, uint32_t parent, uint32_t byte,
+                               uint32_t probes) {
+    return __umulhi(parent * 0x9e3779b1 + byte * 0x6a09e667 + probes * 0xbb67ae85, set.edge_slots);
 }
 
 CPRIM_DEVICE uint32_t parent_of(unsigned long long ends) {
@@ -66,48 +59,31 @@ CPRIM_DEVICE uint32_t child_of(unsigned long long ends) {
 }
 
 // Where the automaton is.
-class State {
-public:
-    CPRIM_DEVICE State(const cprim_keys &set, uint32_t number)
-        : set_(set), number_(number), node_(load<cprim_node>(set.nodes + number)) {}
+struct State {
+    uint32_t number;
+    cprim_node node;
+    uint32_t probes = 0; // for the present byte
 
-    CPRIM_DEVICE uint32_t number() const { return number_; }
-    CPRIM_DEVICE const cprim_node &node() const { return node_; }
-
-    CPRIM_DEVICE void restart(const cprim_node &root_node) {
-        number_ = root;
-        node_ = root_node;
+    static CPRIM_DEVICE State at(const cprim_keys &set, uint32_t number) {
+        return {number, load<cprim_node>(set.nodes + number)};
     }
 
     // Makes one move or probe, and says whether that took the byte. Lanes that loop over this stay
     // together better than with a loop for each kind of move.
-    CPRIM_DEVICE bool try_byte(uint32_t byte) {
-        const bool is_next = leads_to_next(node_, byte);
-        const bool probes = !is_next && (node_.info & edge_flag(byte)) != 0;
-        const uint32_t slot = slot_ == no_slot ? first_slot(set_, number_, byte) : slot_;
-        const uint32_t otherwise = is_next ? number_ + 1 : node_.failure;
-        // Both loads are in flight together.
-        const auto other_node = load<cprim_node>(set_.nodes + otherwise);
-        const Chunk edge = probes ? load<Chunk>(set_.edges + slot) : Chunk{};
-        const auto [child, parent, failure, info] = edge.word;
-        const bool is_found = child != root && parent == number_ && (info & 0xff) == byte;
-        const bool probes_on = child != root && !is_found;
-        const bool takes = is_found || is_next || (number_ == root && !probes_on);
-        slot_ = probes_on ? next_slot(set_, slot) : no_slot;
-        if (!probes_on) {
-            number_ = is_found ? child : otherwise;
-            node_ = is_found ? cprim_node{failure, info} : other_node;
-        }
+    CPRIM_DEVICE bool try_byte(const cprim_keys &set, uint32_t byte) {
+        const bool is_next = leads_to_next(node, byte);
+        // Both loads are in flight together, and the edge comes in one: child, parent and node.
+        const State otherwise = at(set, is_next ? number + 1 : node.failure);
+        const Chunk edge = !is_next && (node.info & has_edges) != 0
+                               ? load<Chunk>(set.edges + slot_for(set, number, byte, probes))
+                               : Chunk{};
+        const State child{edge.word[0], {edge.word[2], edge.word[3]}};
+        const bool is_taken = child.number != root;
+        const bool is_found = is_taken && edge.word[1] == number && own_byte(child.node) == byte;
+        const bool takes = is_taken ? is_found : is_next || number == root;
+        *this = !is_taken ? otherwise : is_found ? child : State{number, node, probes + 1};
         return takes;
     }
-
-private:
-    static constexpr uint32_t no_slot = ~0U;
-
-    const cprim_keys &set_;
-    uint32_t number_;
-    cprim_node node_;
-    uint32_t slot_ = no_slot;
 };
 
 } // namespace cprim::keys

@@ -46,19 +46,25 @@ CPRIM_DEVICE void enter_in_filter(const cprim_keys &set, const cprim_node *nodes
         --of_class;
     }
     const cprim_key_class &own = set.classes[of_class];
-    for (uint32_t distance = 0; distance < own.stride; distance += set.item_bytes) {
-        const GramHash hash = with_gram_words(own.gram_bytes, [&](auto constant) {
+    for (uint32_t distance = 0; distance < own.stride;
+         distance += smaller(set.item_bytes, word_bytes)) {
+        constexpr unsigned most_words = CPRIM_LONGEST_GRAM / word_bytes;
+        uint32_t words[most_words + 1] = {};
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < CPRIM_LONGEST_GRAM; ++i) {
+            words[most_words - i / 4] |=
+                i < own.gram_bytes ? own_byte(nodes[distance + i]) << (24 - i % 4 * 8) : 0;
+        }
+        const Gram gram = with_gram_words(own.gram_bytes, [&](auto constant) {
             constexpr unsigned count = decltype(constant)::value;
-            uint32_t words[count] = {};
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < word_bytes * count; ++i) {
-                words[count - 1 - i / 4] |=
-                    i < own.gram_bytes ? own_byte(nodes[distance + i]) << (24 - i % 4 * 8) : 0;
-            }
-            return GramHash::of<count>(words, own.gram_bytes);
+            return gram_in<count>(words + most_words - count, word_bytes, own);
         });
-        or_into(&set.shared_filter[hash.word_among(CPRIM_SHARED_FILTER_WORDS)], hash.shared_bits());
-        or_into(&set.global_filter[hash.word_among(set.global_filter_words)], hash.global_bits());
+        const GramHash shared(gram.shared_sum);
+        const GramHash global(gram.sum);
+        or_into(&set.shared_filter[shared.word_among(CPRIM_SHARED_FILTER_WORDS)],
+                shared.shared_bits());
+        or_into(&set.global_filter[global.word_among(set.global_filter_words)],
+                global.global_bits());
     }
 }
 
@@ -70,20 +76,22 @@ __global__ void __launch_bounds__(threads)
         const search::Range row = search::row_of(build.rows, key);
         const auto bytes = static_cast<uint32_t>(row.size() * set.item_bytes);
         const uint32_t first = build.first_nodes[key];
-        uint32_t next_byte = 0;
+        uint32_t next_byte = lacks_next;
         for (uint32_t i = 0; i < bytes; ++i) {
             const uint32_t given =
                 load<uint8_t>(item_address(build.rows.items, row.begin + i / set.item_bytes) +
                               i % set.item_bytes);
             const uint32_t byte = set.fold_case ? fold_letters(given) : given;
             const uint32_t node = first + bytes - 1 - i;
-            set.nodes[node] = {node - 1,
-                               make_info(byte, next_byte, bytes - i) | (i > 0 ? has_next : 0)};
+            set.nodes[node] = {node - 1, make_info(byte, next_byte, bytes - i)};
             set.longest_key[node] = CPRIM_NO_KEY;
             next_byte = byte;
         }
         set.keys[key] = {bytes, CPRIM_NO_KEY, CPRIM_NO_KEY, 0, static_cast<uint32_t>(key)};
-        set.longest_key[root] = CPRIM_NO_KEY;
+        if (key == 0) {
+            set.nodes[root] = {root, lacks_next};
+            set.longest_key[root] = CPRIM_NO_KEY;
+        }
         enter_in_filter(set, set.nodes + first, bytes);
     });
 }
@@ -95,11 +103,12 @@ CPRIM_DEVICE uint32_t child_or_adopt(const cprim_keys &set, uint32_t parent, uin
         return parent + 1;
     }
     const unsigned long long wanted = static_cast<unsigned long long>(parent) << 32 | node;
-    for (uint32_t slot = first_slot(set, parent, byte);; slot = next_slot(set, slot)) {
+    for (uint32_t probes = 0;; ++probes) {
+        const uint32_t slot = slot_for(set, parent, byte, probes);
         unsigned long long ends = load_fresh(&set.edges[slot].ends);
         ends = ends != 0 ? ends : atomicCAS(&set.edges[slot].ends, 0, wanted);
         if (ends == 0) {
-            atomicOr(&set.nodes[parent].info, edge_flag(byte));
+            atomicOr(&set.nodes[parent].info, has_edges);
             return node;
         }
         if (parent_of(ends) == parent && own_byte(set.nodes[child_of(ends)]) == byte) {
@@ -155,10 +164,10 @@ CPRIM_DEVICE void link_node(const cprim_key_build &build, uint32_t number) {
         return;
     }
     if (node.failure != root) {
-        State state(set, set.nodes[node.failure].failure);
-        while (!state.try_byte(own_byte(node))) {
+        State state = State::at(set, set.nodes[node.failure].failure);
+        while (!state.try_byte(set, own_byte(node))) {
         }
-        node.failure = state.number();
+        node.failure = state.number;
     }
     const uint32_t shorter = set.longest_key[node.failure];
     const uint32_t own = set.longest_key[number];

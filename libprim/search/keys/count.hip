@@ -11,10 +11,9 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     await_previous_kernel();
     CPRIM_SHARED(Tally::Cache, cache);
     const Tally tally(cache, counts);
-    for_each_below(job.segments, [&](uint64_t segment) {
-        scan(job, segment_of(job, segment), job.input.count,
-             [&](uint64_t /*position*/, uint32_t key) { tally.add(key); });
-    });
+    scan_all(
+        job, job.segments, [&](uint64_t segment) { return segment_of(job, segment); },
+        [&](uint32_t /*start*/, uint32_t key) { tally.add(key); }, [] {});
     tally.flush();
 }
 

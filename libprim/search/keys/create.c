@@ -7,8 +7,10 @@
 
 #include <stdlib.h>
 
-/* Hash tables this small are kept sparse, which shortens their probes. */
-enum { SMALL_TABLE_SLOTS = 256 * 1024 };
+enum {
+    SMALL_TABLE_SLOTS = 256 * 1024, /* up to this, hash tables are kept sparse */
+    CROWDED_WORD_GRAMS = 24         /* a word of a filter with this many passes five in six */
+};
 
 static cprim_status check_census(const cprim_key_census *census) {
     if (census->first_empty_complement != 0) {
@@ -36,12 +38,16 @@ static size_t choose_grams(cprim_keys *set, const cprim_key_census *census) {
     size_t grams = 0;
     for (unsigned i = 0; i < CPRIM_KEY_CLASSES; i++) {
         if (census->counts[i] != 0) {
-            const uint32_t stride = i == CPRIM_LONG_KEY_CLASS ? sizeof(uint32_t) : step;
             const uint32_t shortest = ~census->shortest_complements[i];
+            /* A stride of 8 halves the lookups, where it costs neither entries nor bytes of gram.
+             */
+            const bool is_wide = step > 1 && shortest + step >= CPRIM_LONGEST_GRAM + 8;
+            const uint32_t stride = i != CPRIM_LONG_KEY_CLASS ? step : is_wide ? 8 : 4;
+            const size_t own_grams = (size_t)census->counts[i] * (stride / step);
             set->classes[set->class_count++] = (cprim_key_class){
-                shortest, (uint32_t)smaller(shortest - (stride - step), CPRIM_LONGEST_GRAM),
-                stride};
-            grams += (size_t)census->counts[i] * (stride / step);
+                shortest, (uint32_t)smaller(shortest - (stride - step), CPRIM_LONGEST_GRAM), stride,
+                own_grams > CROWDED_WORD_GRAMS * CPRIM_SHARED_FILTER_WORDS};
+            grams += own_grams;
         }
     }
     return grams;

@@ -9,42 +9,42 @@ constexpr unsigned own_words = 8;
 constexpr unsigned earlier_words = CPRIM_LONGEST_GRAM / word_bytes;
 using Window = Words<earlier_words + own_words>;
 
+// The value whose number is that of the one bit. An index would move the array to memory.
+CPRIM_DEVICE uint32_t chosen(const uint32_t (&values)[own_words], uint32_t bit) {
+    uint32_t pairs[own_words / 2];
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < own_words / 2; ++i) {
+        pairs[i] = (bit & 0xaa) != 0 ? values[2 * i + 1] : values[2 * i];
+    }
+    const uint32_t low = (bit & 0xcc) != 0 ? pairs[1] : pairs[0];
+    const uint32_t high = (bit & 0xcc) != 0 ? pairs[3] : pairs[2];
+    return (bit & 0xf0) != 0 ? high : low;
+}
+
 // A bit for each of the thread's words, if the gram that ends `end` bytes into it is in the filter.
 template <unsigned N>
 CPRIM_DEVICE uint32_t look_up(const cprim_keys &set, const uint32_t *shared_filter,
-                              const Window &window, uint32_t gram_bytes, uint32_t end) {
-    uint32_t words[own_words + N - 1];
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < own_words + N - 1; ++i) {
-        words[i] = __byte_perm(window.word[earlier_words - N + i],
-                               window.word[earlier_words - N + i + 1], 0x3210 + 0x1111 * end);
-    }
-    GramHash hashes[own_words];
-    uint32_t missing[own_words];
-    uint32_t least_missing = ~0U;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < own_words; ++i) {
-        hashes[i] = GramHash::of<N>(words + i, gram_bytes);
-        missing[i] = hashes[i].shared_bits() &
-                     ~shared_filter[hashes[i].word_among(CPRIM_SHARED_FILTER_WORDS)];
-        least_missing = smaller(least_missing, missing[i]);
-    }
-    if (least_missing != 0) {
-        return 0;
-    }
-    // All the loads are in flight before the first is used.
-    uint32_t found[own_words];
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < own_words; ++i) {
-        const uint32_t word = hashes[i].word_among(set.global_filter_words);
-        found[i] = missing[i] == 0 ? load<uint32_t>(set.global_filter + word) : 0;
-    }
+                              const Window &window, const cprim_key_class &of_class, uint32_t end) {
+    uint32_t sums[own_words];
     uint32_t mask = 0;
     CPRIM_UNROLL
     for (unsigned i = 0; i < own_words; ++i) {
-        mask |= (hashes[i].global_bits() & ~found[i]) == 0 ? 1U << i : 0;
+        const Gram gram = gram_in<N>(window.word + earlier_words - N + i, end, of_class);
+        const GramHash hash(gram.shared_sum);
+        sums[i] = gram.sum;
+        const uint32_t found = shared_filter[hash.word_among(CPRIM_SHARED_FILTER_WORDS)];
+        mask |= (hash.shared_bits() & ~found) == 0 ? 1U << i : 0;
     }
-    return mask;
+    const bool skips_words = of_class.stride > word_bytes;
+    mask &= skips_words ? 0x55 : 0xff;
+    for (uint32_t left = mask; left != 0; left &= left - 1) {
+        const uint32_t bit = left & (0 - left);
+        const GramHash hash(chosen(sums, bit));
+        const auto found =
+            load<uint32_t>(set.global_filter + hash.word_among(set.global_filter_words));
+        mask ^= (hash.global_bits() & ~found) != 0 ? bit : 0;
+    }
+    return skips_words ? mask * 3 : mask;
 }
 
 __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
     }
     __syncthreads();
 
-    const InputBytes input = bytes_of(job);
+    const InputBytes input(job.input, job.how, job.input.count * set.item_bytes);
     const uint32_t first_end = smaller(set.item_bytes, word_bytes);
     auto *const masks = reinterpret_cast<uint8_t *>(job.candidates);
     for_each_below(job.candidate_words * sizeof *job.candidates, [&](uint64_t i) {
@@ -79,8 +79,7 @@ __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
             CPRIM_NO_UNROLL
             for (uint32_t end = first_end; end <= word_bytes; end += each.stride) {
                 mask |= with_gram_words(each.gram_bytes, [&](auto count) {
-                    return look_up<decltype(count)::value>(set, table.words, window,
-                                                           each.gram_bytes, end);
+                    return look_up<decltype(count)::value>(set, table.words, window, each, end);
                 });
             }
         }

@@ -27,21 +27,33 @@ CPRIM_DEVICE uint32_t class_of(uint32_t key_bytes, uint32_t item_bytes) {
                : smaller(key_bytes, word_bytes) - 1;
 }
 
+// What each table knows of a gram.
+struct Gram {
+    uint32_t sum, shared_sum;
+};
+
+// The gram that touches N words, and ends `end` bytes into words[N].
+template <unsigned N>
+CPRIM_DEVICE Gram gram_in(const uint32_t *words, uint32_t end, const cprim_key_class &of_class) {
+    constexpr uint32_t factors[] = {1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
+    // The bytes of the first word that lie before the gram give way to its first byte.
+    const uint32_t before = word_bytes * N - of_class.gram_bytes;
+    const auto first_bytes = static_cast<uint32_t>(0x3333'3222'3211'3210 >> 16 * before & 0xffff);
+    uint32_t word = __byte_perm(words[0], words[1], first_bytes + 0x1111 * end);
+    uint32_t sum = word;
+    CPRIM_UNROLL
+    for (unsigned i = 1; i < N; ++i) {
+        word = __byte_perm(words[i], words[i + 1], 0x3210 + 0x1111 * end);
+        sum += word * factors[i];
+    }
+    // A crowded table would pass every gram. So it gets only their last three bytes, which at least
+    // tell input that has other letters than the keys.
+    return {sum, N == 1 ? sum : __byte_perm(sum, word, of_class.is_crowded ? 0x7765 : 0x3210)};
+}
+
 class GramHash {
 public:
-    // `words` end where the gram does, so the first may begin with bytes that are not part of it.
-    template <unsigned N>
-    static CPRIM_DEVICE GramHash of(const uint32_t *words, uint32_t gram_bytes) {
-        constexpr uint32_t factors[] = {0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
-        uint32_t sum = (words[0] >> 8 * (word_bytes * N - gram_bytes)) * factors[0];
-        CPRIM_UNROLL
-        for (unsigned i = 1; i < N; ++i) {
-            sum += words[i] * factors[i];
-        }
-        return GramHash{uint64_t{sum} * 0xd6e8feb9};
-    }
-
-    GramHash() = default;
+    CPRIM_DEVICE explicit GramHash(uint32_t sum) : product_(uint64_t{sum} * 0x9e3779b1) {}
 
     CPRIM_DEVICE uint32_t word_among(uint32_t words) const {
         return __umulhi(static_cast<uint32_t>(product_), words);
@@ -50,14 +62,12 @@ public:
     CPRIM_DEVICE uint32_t global_bits() const { return bits_for(product_ >> 45); }
 
 private:
-    CPRIM_DEVICE explicit GramHash(uint64_t product) : product_(product) {}
-
     // A bit in each byte.
     static CPRIM_DEVICE uint32_t bits_for(uint64_t choice) {
         return __byte_perm(0x08040201, 0x80402010, static_cast<uint32_t>(choice));
     }
 
-    uint64_t product_ = 0;
+    uint64_t product_;
 };
 
 // Calls `body` with the number of words that such a gram touches, as a constant.

@@ -14,15 +14,30 @@ __host__ CPRIM_DEVICE uint64_t groups_of(const cprim_key_job &job) {
 }
 
 __global__ void __launch_bounds__(threads, CPRIM_KEY_BLOCKS)
+    count(const CPRIM_GRID_CONSTANT cprim_key_job job, uint64_t *counts) {
+    await_previous_kernel();
+    uint64_t *own = nullptr;
+    uint64_t matches = 0;
+    scan_all(
+        job, job.segments,
+        [&](uint64_t segment) {
+            own = counts + segment;
+            matches = 0;
+            return segment_of(job, segment);
+        },
+        [&](uint32_t /*start*/, uint32_t key) { matches += job.set.keys[key].matches; },
+        [&] { *own = matches; });
+}
+
+// A block sums each group of segments, and the last block to end sums the groups.
+__global__ void __launch_bounds__(threads)
     rank(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
          const cprim_out total) {
     await_previous_kernel();
     const uint64_t groups = groups_of(job);
     for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
         const uint64_t segment = group * threads + threadIdx.x;
-        uint64_t matches = 0;
-        scan(job, segment_of(job, segment), job.input.count,
-             [&](uint64_t /*position*/, uint32_t key) { matches += job.set.keys[key].matches; });
+        const uint64_t matches = segment < job.segments ? sums.through_segment[segment] : 0;
         uint64_t group_matches = 0;
         if (__syncthreads_or(matches != 0 ? 1 : 0) != 0) {
             sums.through_segment[segment] =
@@ -48,28 +63,27 @@ __global__ void __launch_bounds__(threads, CPRIM_KEY_BLOCKS)
          const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
     await_previous_kernel();
     const cprim_out &positions = listing.matches.positions;
-    for_each_below(job.segments, [&](uint64_t segment) {
+    uint64_t origin = 0;
+    uint64_t end = 0; // of the matches that are still to come
+    const auto begin = [&](uint64_t segment) {
         const uint64_t before = sums.before_group[segment / threads];
-        if (before == sums.before_group[segment / threads + 1]) {
-            return;
-        }
         const uint64_t first =
             before + (segment % threads != 0 ? sums.through_segment[segment - 1] : 0);
-        uint64_t end = before + sums.through_segment[segment];
-        if (first >= smaller(end, positions.count)) {
-            return;
+        end = before + sums.through_segment[segment];
+        origin = listing.matches.origin + segment * job.segment_starts;
+        return first < smaller(end, positions.count) ? segment_of(job, segment) : Task{};
+    };
+    const auto report = [&](uint32_t start, uint32_t key) {
+        const uint64_t written_end = smaller(end, positions.count);
+        end -= job.set.keys[key].matches;
+        for (uint64_t i = end; i < written_end; ++i) {
+            store_position(positions, i, origin + start);
         }
-        scan(job, segment_of(job, segment), job.input.count, [&](uint64_t position, uint32_t key) {
-            const uint64_t written_end = smaller(end, positions.count);
-            end -= job.set.keys[key].matches;
-            for (uint64_t i = end; i < written_end; ++i) {
-                store_position(positions, i, listing.matches.origin + position);
-            }
-            if (end < written_end && listing.which.data != nullptr) {
-                store_position(listing.which, end, key);
-            }
-        });
-    });
+        if (end < written_end && listing.which.data != nullptr) {
+            store_position(listing.which, end, key);
+        }
+    };
+    scan_all(job, job.segments, begin, report, [] {});
 }
 
 CPRIM_DEVICE uint64_t read_back(const cprim_out &out, uint64_t i) {
@@ -157,6 +171,7 @@ hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_s
     using cprim::launch_dependent;
     const uint64_t room = listing->matches.positions.count;
     const cprim::LaunchShape shape = scan_grid(*job, job->segments, stream);
+    CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->through_segment));
     CPRIM_TRY_LAUNCH(launch_dependent(rank, shape, *job, *sums, listing->matches.total));
     if (room == 0) {
         return hipSuccess;

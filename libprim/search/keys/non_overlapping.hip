@@ -18,30 +18,32 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     make_legs(const CPRIM_GRID_CONSTANT cprim_key_job job, const Legs tree) {
     await_previous_kernel();
     const auto entries = static_cast<uint32_t>(tree.entries());
-    for_each_below(tree.nodes_of(1), [&](uint64_t segment) {
-        const Range starts = segment_of(job, segment);
-        const auto size = static_cast<uint32_t>(starts.size());
-        cprim_leg *const ring = tree.legs + segment * entries;
-        // The leg from the latest match, which is also the leg from the starts that lead up to it.
-        cprim_leg latest{0, 0};
-        uint32_t latest_end = size;
-        const auto fill_from = [&](uint32_t first) {
-            uint32_t slot = first % entries;
-            for (uint32_t left = smaller(latest_end - first, entries); left > 0; --left) {
-                ring[slot] = latest;
-                slot = slot + 1 < entries ? slot + 1 : 0;
-            }
-        };
-        scan(job, starts, job.input.count, [&](uint64_t position, uint32_t key) {
-            const auto start = static_cast<uint32_t>(position - starts.begin);
-            const uint32_t end = start + items_in(job.set, job.set.keys[key].bytes);
-            fill_from(start + 1);
-            latest = end < size ? ring[end % entries] : cprim_leg{end - size, 0};
-            ++latest.matches;
-            latest_end = start + 1;
-        });
-        fill_from(0);
-    });
+    const auto size = static_cast<uint32_t>(job.segment_starts);
+    cprim_leg *ring = nullptr;
+    // The leg from the latest match, which is also the leg from the starts that lead up to it.
+    cprim_leg latest{};
+    uint32_t latest_end = 0;
+    const auto fill_from = [&](uint32_t first) {
+        uint32_t slot = first % entries;
+        for (uint32_t left = smaller(latest_end - first, entries); left > 0; --left) {
+            ring[slot] = latest;
+            slot = slot + 1 < entries ? slot + 1 : 0;
+        }
+    };
+    const auto begin = [&](uint64_t segment) {
+        ring = tree.legs + segment * entries;
+        latest = {0, 0};
+        latest_end = size;
+        return segment_of(job, segment);
+    };
+    const auto report = [&](uint32_t start, uint32_t key) {
+        const uint32_t end = start + items_in(job.set, job.set.keys[key].bytes);
+        fill_from(start + 1);
+        latest = end < size ? ring[end % entries] : cprim_leg{end - size, 0};
+        ++latest.matches;
+        latest_end = start + 1;
+    };
+    scan_all(job, tree.nodes_of(1), begin, report, [&] { fill_from(0); });
 }
 
 __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
@@ -67,15 +69,17 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
         if (!is_last && counts == nullptr && matches >= out.positions.count) {
             return;
         }
-        const Range starts = segment_of(job, segment);
+        const Range starts = segment_of(job, segment).starts;
         cprim_key_match *const stack = greedy.stacks + segment * greedy.stack_size;
         uint64_t at = starts.begin + leg.exit;
         while (at < starts.end) {
             const Range stretch{at, smaller(at + greedy.stack_size, starts.end)};
             uint32_t held = 0;
-            scan(job, stretch, job.input.count, [&](uint64_t position, uint32_t key) {
-                stack[held++] = {static_cast<uint32_t>(position - stretch.begin), key};
-            });
+            Scanner scanner;
+            for (bool has_more = scanner.open(job, {stretch, job.input.count}); has_more;) {
+                has_more = scanner.step(
+                    job.set, [&](uint32_t start, uint32_t key) { stack[held++] = {start, key}; });
+            }
             while (held > 0) {
                 const auto [offset, key] = stack[--held];
                 if (stretch.begin + offset < at) {

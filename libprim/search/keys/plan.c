@@ -12,9 +12,16 @@ static size_t candidate_words(const cprim_keys *set, size_t items) {
     return divide_up(items * set->item_bytes + CPRIM_LINE_BYTES, CPRIM_CANDIDATE_WORD_BYTES);
 }
 
-/* A segment's scan also reads a longest key's length past it, which this keeps to twice its own. */
-static size_t segment_starts(const cprim_keys *set) {
+static size_t shortest_segment(const cprim_keys *set) {
     return larger(CPRIM_KEY_SEGMENT_BYTES / set->item_bytes, longest_items(set) / 2);
+}
+
+/* A segment's scan also reads a longest key's length past it. So it is several of those long, if
+ * that leaves every thread some. */
+static size_t segment_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
+    const size_t threads =
+        (size_t)call->traits->compute_units * CPRIM_KEY_BLOCKS * CPRIM_KEY_THREADS;
+    return larger(shortest_segment(set), smaller(items / threads + 1, 4 * longest_items(set)));
 }
 
 static cprim_key_job make_job(const cprim_call *call, const cprim_keys *set,
@@ -86,7 +93,7 @@ static layout lay_out(const cprim_call *call, const cprim_keys_request *request,
     if (is_greedy(call)) {
         made.greedy = carve_greedy(&carver, set, items);
     } else if (!request->wants_counts) {
-        const size_t groups = items / segment_starts(set) / CPRIM_KEY_THREADS + 2;
+        const size_t groups = items / shortest_segment(set) / CPRIM_KEY_THREADS + 2;
         made.sums.before_group = cprim_carve(&carver, groups * sizeof(uint64_t));
         made.sums.through_segment =
             cprim_carve(&carver, groups * CPRIM_KEY_THREADS * sizeof(uint64_t));
@@ -122,7 +129,7 @@ cprim_status cprim_search_for_keys(cprim_call *call, const void *argument,
                                                            call->stream),
                                    "choose the matches");
     }
-    cut_segments(&job, piece->own_items, segment_starts(request->set));
+    cut_segments(&job, piece->own_items, segment_starts(call, request->set, job.input.count));
     if (!request->wants_counts) {
         return cprim_call_launched(
             call, cprim_launch_key_list(&job, &scratch.sums, &listing, call->stream),
@@ -174,7 +181,7 @@ cprim_status cprim_enqueue_key_rows(cprim_call *call, void *argument) {
     uint64_t *candidates = NULL;
     lay_out_rows(call, request, &candidates, &rows.list);
     cprim_key_job job = make_job(call, request->set, &rows.input.items, candidates);
-    cut_segments(&job, job.input.count, segment_starts(request->set));
+    cut_segments(&job, job.input.count, segment_starts(call, request->set, job.input.count));
     if (count > 0) {
         CPRIM_TRY(run_filter(call, &job));
     }

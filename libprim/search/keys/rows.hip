@@ -15,28 +15,37 @@ struct Findings {
     unsigned long long best, matches;
 };
 
-CPRIM_DEVICE Findings search_part(const cprim_key_job &job, const Range &row, const Range &starts) {
-    uint64_t first = row.end;
-    uint32_t longest = 0;
-    unsigned long long matches = 0;
-    scan(job, starts, row.end, [&](uint64_t position, uint32_t key) {
-        first = position;
-        longest = key;
-        matches += job.set.keys[key].matches;
-    });
-    return {matches != 0 ? (row.end - first) << key_bits | job.set.keys[longest].lowest : 0,
-            matches};
-}
+// Of one scan.
+struct Matches {
+    uint64_t first_start; // from the row's end
+    uint32_t earliest, longest_key;
+    unsigned long long count;
+
+    CPRIM_DEVICE Task begin(const Range &row, const Range &starts) {
+        *this = {row.end - starts.begin, 0, 0, 0};
+        return {starts, row.end};
+    }
+
+    CPRIM_DEVICE void add(const cprim_keys &set, uint32_t start, uint32_t key) {
+        *this = {first_start, start, key, count + set.keys[key].matches};
+    }
+
+    CPRIM_DEVICE Findings findings(const cprim_keys &set) const {
+        return {count != 0 ? (first_start - earliest) << key_bits | set.keys[longest_key].lowest
+                           : 0,
+                count};
+    }
+};
 
 CPRIM_DEVICE void write_answer(const cprim_key_job &job, const cprim_key_rows &rows,
-                               uint64_t number, const Range &row, const Findings &found) {
+                               uint64_t number, uint64_t length, const Findings &found) {
     const auto write = [&](const cprim_out &out, uint64_t value, bool is_all_ones) {
         if (out.data != nullptr) {
             store_position(out, number, is_all_ones ? search::nowhere : value);
         }
     };
     const bool has_none = found.matches == 0;
-    write(rows.positions, row.size() - (found.best >> key_bits), has_none && rows.gives_all_ones);
+    write(rows.positions, length - (found.best >> key_bits), has_none && rows.gives_all_ones);
     write(rows.which, has_none ? job.set.count : found.best % (1U << key_bits),
           has_none && rows.gives_all_ones);
     write(rows.counts, found.matches, false);
@@ -51,17 +60,24 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     search_short(const CPRIM_GRID_CONSTANT cprim_key_job job,
                  const CPRIM_GRID_CONSTANT cprim_key_rows rows) {
     await_previous_kernel();
-    for_each_below(rows.count, [&](uint64_t i) {
-        const Range row = search::row_of(rows.input, rows.first + i);
+    uint64_t number = 0;
+    Matches matches{};
+    const auto begin = [&](uint64_t i) {
+        number = rows.first + i;
+        const Range row = search::row_of(rows.input, number);
         if (row.size() <= job.segment_starts) {
-            write_answer(job, rows, rows.first + i, row, search_part(job, row, row));
-            return;
+            return matches.begin(row, row);
         }
         const unsigned long long segments = (row.size() - 1) / segment_starts_in(job, row) + 1;
         const uint64_t before =
             atomicAdd(&job.counters->listed_rows, segments << CPRIM_ROW_BITS | 1);
         rows.list[before & row_mask] = {{0, (before & ~row_mask) | i}, 0};
-    });
+        return matches.begin({}, {}); // its answer is written again
+    };
+    scan_all(
+        job, rows.count, begin,
+        [&](uint32_t start, uint32_t key) { matches.add(job.set, start, key); },
+        [&] { write_answer(job, rows, number, matches.first_start, matches.findings(job.set)); });
 }
 
 __global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
@@ -69,21 +85,28 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
                 const CPRIM_GRID_CONSTANT cprim_key_rows rows) {
     await_previous_kernel();
     const uint64_t listed = job.counters->listed_rows;
-    for_each_below(listed >> CPRIM_ROW_BITS, [&](uint64_t segment) {
-        cprim_long_row *entry = rows.list;
+    cprim_long_row *entry = nullptr;
+    Matches matches{};
+    const auto begin = [&](uint64_t segment) {
+        entry = rows.list;
         for (auto count = static_cast<uint32_t>(listed & row_mask); count > 1; count -= count / 2) {
             entry += entry[count / 2].listed.place >> CPRIM_ROW_BITS <= segment ? count / 2 : 0;
         }
         const uint64_t place = entry->listed.place;
         const Range row = search::row_of(rows.input, rows.first + (place & row_mask));
         const uint64_t length = segment_starts_in(job, row);
-        const uint64_t begin = row.begin + (segment - (place >> CPRIM_ROW_BITS)) * length;
-        const Findings found = search_part(job, row, {begin, smaller(begin + length, row.end)});
-        if (found.matches != 0) {
+        const uint64_t first = row.begin + (segment - (place >> CPRIM_ROW_BITS)) * length;
+        return matches.begin(row, {first, smaller(first + length, row.end)});
+    };
+    const auto end = [&] {
+        if (const Findings found = matches.findings(job.set); found.matches != 0) {
             atomicMax(&entry->listed.best, found.best);
             atomicAdd(&entry->matches, found.matches);
         }
-    });
+    };
+    scan_all(
+        job, listed >> CPRIM_ROW_BITS, begin,
+        [&](uint32_t start, uint32_t key) { matches.add(job.set, start, key); }, end);
 }
 
 // The outputs may be in pinned memory, where atomics would not be reliable.
@@ -94,7 +117,7 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
     for_each_below(job.counters->listed_rows & row_mask, [&](uint64_t i) {
         const cprim_long_row &entry = rows.list[i];
         const uint64_t number = rows.first + (entry.listed.place & row_mask);
-        write_answer(job, rows, number, search::row_of(rows.input, number),
+        write_answer(job, rows, number, search::row_of(rows.input, number).size(),
                      {entry.listed.best, entry.matches});
     });
     if (search::ends_grid(job.counters->sweep)) {

@@ -51,7 +51,8 @@ typedef struct cprim_key {
 /* Keys of about one length, which enter the filter by grams of one size. See filter.hpp. */
 typedef struct cprim_key_class {
     uint32_t shortest_bytes, gram_bytes;
-    uint32_t stride; /* bytes from one of the input's grams to the next: 1, 2 or 4 */
+    uint32_t stride; /* bytes from one of the input's grams to the next: 1, 2, 4 or 8 */
+    bool is_crowded; /* it has too many grams for the shared table */
 } cprim_key_class;
 
 struct cprim_keys {

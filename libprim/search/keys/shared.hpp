@@ -25,9 +25,4 @@ template <class Visit>
         visit(i);
     }
 }
-CPRIM_DEVICE uint32_t fetch_word(const InputBytes &input, const void *data, uint64_t offset) {
-    return input.has_packed(offset, 4)
-               ? load<uint32_t>(static_cast<const char *>(data) + offset)
-               : static_cast<uint32_t>(gather_packed(data, input.packed_size(), offset));
-}
 } // namespace cprim::keys
