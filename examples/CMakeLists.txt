@@ -27,9 +27,11 @@ foreach(name first_search gather_blocks in_application prompt_lookup)
   add_test(NAME example_${name} COMMAND ${name})
 endforeach()
 
-add_example(fasta_motif fasta_motif.c)
-add_test(NAME example_fasta_motif
-  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/test_fasta_motif.sh $<TARGET_FILE:fasta_motif>)
+foreach(name fasta_motif ngram_overlap)
+  add_example(${name} ${name}.c)
+  add_test(NAME example_${name}
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.sh $<TARGET_FILE:${name}>)
+endforeach()
 
 # A kernel is in the platform's language.
 set(language_of_amd HIP)

@@ -7,7 +7,7 @@ from .run import PEER
 # By the first part of a case's name. What fits none is listed too.
 SECTIONS = {"Search": ["search"],
             "Other searches": ["find_end", "count", "find_all", "locate", "rows", "streamed"],
-            "Motifs and suffixes": ["motif", "suffix"],
+            "Many keys": ["keys"], "Motifs and suffixes": ["motif", "suffix"],
             "Sorted search": ["sorted"], "Copies": ["copy"], "Shuffles": ["shuffle"],
             "Runtime": ["runtime"]}
 # The first pattern that fits a name gives its group. Any other case has a row to itself.
@@ -26,6 +26,7 @@ CALLS = {"search": "search/(?!size-|random-G|predicate).*", "find_end": "find_en
          "count": "count/(?!dense-).*", "find_all": "find_all/.*",
          "search_rows": "rows/(?!tokens).*", "search_n": "locate/search_n.*",
          "find_first_of": "locate/find_first_of/.*", "adjacent_find": "locate/adjacent_find/.*",
+         "keys_count": "keys/count/.*",
          "motif_find_all": "motif/(?!in-a-row).*", "longest_suffix": "suffix/[^/]+/256x.*"}
 
 

@@ -137,6 +137,29 @@ def other_searches():
     ]
 
 
+def many_keys():
+    def count(*lists):
+        return names("keys/count", list(lists))
+
+    def of_either(call, keys):
+        return names("keys", call, ["made-up-11", "13-grams"], keys)
+
+    return [
+        ("10,000 made-up keys from 11 bytes, or 13-grams", of_either("count", 10**4),
+         R, at_most(2)),
+        ("1 million of either", of_either("count", 10**6), R, at_most(8)),
+        ("10,000 URLs that share their ends", count("URLs/10000"), R, at_most(3)),
+        ("10,000 made-up keys from 4 bytes, or with one of 1 byte",
+         count("made-up-4/10000", "one-short/10001"), R, at_most(6)),
+        ("10,000 of the text's own words, from 11 bytes", count("own-words-11/10000"),
+         R, at_most(5)),
+        ("The same, from 4 bytes", count("own-words-4/10000"), R, at_most(40)),
+        ("find_all where matches are rare", of_either("find_all", [10**4, 10**6]),
+         times("count", "× the count's time"), at_most(1.3)),
+        ("Making a set of 1 million keys", of_either("create", 10**6), seconds(), at_most(0.5)),
+    ]
+
+
 def motifs_and_suffixes():
     inputs = ["random", "near-miss"]
     tokens = ["random", "Zipf"]
@@ -228,6 +251,6 @@ def runtime():
 def by_section(device):
     """Each target is its goal in words, its cases, what is measured on them, and the limit."""
     return {"Search": search(device), "Other searches": other_searches(),
-            "Motifs and suffixes": motifs_and_suffixes(),
+            "Many keys": many_keys(), "Motifs and suffixes": motifs_and_suffixes(),
             "Sorted search": sorted_searches(), "Copies": copies(), "Shuffles": shuffles(),
             "Runtime": runtime()}
