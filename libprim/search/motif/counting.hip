@@ -25,11 +25,12 @@ CPRIM_DEVICE const uint8_t *share_tables(const cprim_motif_job &job, Tables &tab
 
 // Word c has a bit for each byte that class c rejects. Byte k of word j starts as the table's entry
 // for byte 8 k + j, and then each 8 × 8 bits are transposed.
-CPRIM_DEVICE Words<CPRIM_GROUP_CLASSES> classify(const uint8_t *table, const LaneBytes &bytes) {
+CPRIM_DEVICE Words<CPRIM_GROUP_CLASSES> classify(const uint8_t *tables, uint32_t group,
+                                                 const LaneBytes &bytes) {
     Words<CPRIM_GROUP_CLASSES> masks{};
     CPRIM_UNROLL
     for (unsigned i = 0; i < lane_bytes; ++i) {
-        masks.word[i % 8] += uint32_t{table[byte_of(bytes, i)]} << i / 8 * 8;
+        masks.word[i % 8] += uint32_t{tables[offset_of(bytes, i, 1, 256 * group)]} << i / 8 * 8;
     }
     CPRIM_UNROLL
     for (unsigned gap = 4; gap > 0; gap /= 2) {
@@ -116,8 +117,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS)
         uint64_t found[4];
         CPRIM_NO_UNROLL
         for (uint32_t group = 0, quad = 0; group < tests.group_count; ++group) {
-            const auto of_a = classify(tables + 256 * group, a);
-            const auto of_b = classify(tables + 256 * group, b);
+            const auto of_a = classify(tables, group, a);
+            const auto of_b = classify(tables, group, b);
             wave_sync();
             CPRIM_UNROLL
             for (unsigned i = 0; i < CPRIM_GROUP_CLASSES; ++i) {

@@ -10,15 +10,18 @@ namespace {
 constexpr uint32_t banks = 32;
 constexpr uint32_t reach = CPRIM_SHIFT_OR_PLACES - 1;
 
-// `table` starts at the lane's own bank.
-CPRIM_DEVICE uint32_t ruled_out(const uint32_t *table, const LaneBytes &bytes) {
+CPRIM_DEVICE uint32_t ruled_out(const uint32_t *copies, const LaneBytes &bytes) {
+    const auto *const table = reinterpret_cast<const uint8_t *>(copies);
+    const uint32_t own_bank = threadIdx.x % banks * 4;
     uint64_t starts = 0; // from `reach` before the lane's first
     CPRIM_UNROLL
     for (unsigned first = 0; first < lane_bytes; first += 8) {
         uint32_t part = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < 8; ++i) {
-            part |= table[byte_of(bytes, first + i) * banks] << i;
+            part |= *reinterpret_cast<const uint32_t *>(
+                        table + offset_of(bytes, first + i, 4 * banks, own_bank))
+                    << i;
         }
         starts |= uint64_t{part} << first;
     }
@@ -36,10 +39,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS)
         }
     }
     __syncthreads();
-    const uint32_t *const table = copies + threadIdx.x % banks;
     sweep_motif(job, [&](const LaneBytes &a, const LaneBytes &b) {
-        const uint32_t low = ruled_out(table, a);
-        return low | uint64_t{ruled_out(table, b)} << 32;
+        const uint32_t low = ruled_out(copies, a);
+        return low | uint64_t{ruled_out(copies, b)} << 32;
     });
 }
 

@@ -10,8 +10,13 @@ namespace cprim::search {
 
 using LaneBytes = Words<lane_words>;
 
-CPRIM_DEVICE uint32_t byte_of(const LaneBytes &bytes, unsigned i) {
-    return __byte_perm(bytes.word[i / 4], 0, 0x4440 + i % 4);
+// base + scale × byte i. NVIDIA's dot product does it in one instruction, on a unit that is idle.
+CPRIM_DEVICE uint32_t offset_of(const LaneBytes &bytes, unsigned i, uint8_t scale, uint32_t base) {
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 610
+    return __dp4a(bytes.word[i / 4], uint32_t{scale} << i % 4 * 8, base);
+#else
+    return base + scale * (bytes.word[i / 4] >> i % 4 * 8 & 0xff);
+#endif
 }
 
 // By every thread. `misses(a, b)` takes a lane's bytes of two tiles, and gives a bit for each of
