@@ -51,18 +51,26 @@ static void make_row(token_family family, int32_t *row, size_t n, uint64_t *rand
     }
 }
 
-/* The position, the length and the draft. A start that is later has to be longer to win. */
+/* The position, the length and the draft. `border[i]` is the failure function of Knuth, Morris and
+ * Pratt for the last i items, read backwards: how many of them recur at their far end. */
 static void answer_plainly(const int32_t *row, size_t n, size_t longest, int32_t *answer) {
-    size_t best = SHORTEST - 1;
+    size_t *const border = bench_malloc((n + 1) * sizeof *border);
+    const int32_t *const last = row + n - 1;
+    size_t best = SHORTEST;
     size_t next = n;
-    for (size_t end = SHORTEST; end < n && best < longest; end++) {
-        size_t length = 0;
-        while (length < longest && length < end && row[end - 1 - length] == row[n - 1 - length]) {
-            length++;
+    border[1] = 0;
+    for (size_t i = 1, length = 0; i < n; i++) {
+        while (length > 0 && (length == longest || *(last - i) != *(last - length))) {
+            length = border[length];
         }
-        next = length > best ? end : next;
-        best = length > best ? length : best;
+        length += *(last - i) == *(last - length) ? 1 : 0;
+        border[i + 1] = length;
+        if (length >= best) {
+            best = length;
+            next = n - 1 - i + length;
+        }
     }
+    free(border);
     best = next < n ? best : 0;
     answer[0] = (int32_t)(next - best);
     answer[1] = (int32_t)best;
@@ -125,13 +133,17 @@ static void measure(suffix_case shape) {
 
 void bench_suffixes(void) {
     const char *const names[] = {"random", "Zipf", "constant", "periodic", "runs", "Fibonacci"};
-    const suffix_case cases[] = {
-        {RANDOM, 256, 32768, 5},      {ZIPF, 256, 32768, 5},         {RANDOM, 256, 131072, 5},
-        {ZIPF, 256, 131072, 5},       {ZIPF, 1024, 32768, 5},        {RANDOM, 32, 8192, 5},
-        {ZIPF, 32, 8192, 5},          {ZIPF, 1, 32768, 5},           {ZIPF, 4, 1048576, 5},
-        {ZIPF, 16384, 512, 5},        {CONSTANT, 256, 32768, 5},     {CONSTANT, 256, 32768, 64},
-        {CONSTANT, 256, 32768, 4096}, {CONSTANT, 256, 131072, 4096}, {CONSTANT, 32, 8192, 4096},
-        {PERIODIC, 256, 32768, 4096}, {RUNS, 256, 32768, 4096},      {FIBONACCI, 256, 32768, 4096}};
+    const suffix_case cases[] = {{RANDOM, 256, 32768, 5},      {ZIPF, 256, 32768, 5},
+                                 {RANDOM, 256, 131072, 5},     {ZIPF, 256, 131072, 5},
+                                 {ZIPF, 1024, 32768, 5},       {RANDOM, 32, 8192, 5},
+                                 {ZIPF, 32, 8192, 5},          {ZIPF, 1, 32768, 5},
+                                 {ZIPF, 4, 1048576, 5},        {ZIPF, 16384, 512, 5},
+                                 {CONSTANT, 256, 32768, 5},    {CONSTANT, 256, 32768, 64},
+                                 {CONSTANT, 256, 32768, 4096}, {CONSTANT, 256, 131072, 4096},
+                                 {CONSTANT, 32, 8192, 4096},   {CONSTANT, 256, 32768, 32768},
+                                 {CONSTANT, 4, 1048576, 4096}, {CONSTANT, 4, 1048576, 65536},
+                                 {PERIODIC, 256, 32768, 4096}, {RUNS, 256, 32768, 4096},
+                                 {FIBONACCI, 256, 32768, 4096}};
     for (const suffix_case *each = cases; each < cases + COUNT_OF(cases); each++) {
         if (each->rows * each->width * sizeof(int32_t) <= bench.bytes &&
             bench_begin_case("suffix/%s/%zux%zu/%zu", names[each->family], each->rows, each->width,

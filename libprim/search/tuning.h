@@ -55,12 +55,12 @@ enum {
 
     CPRIM_MOTIF_BLOCKS = 3, /* for each compute unit */
 
-    /* The longest suffix. A row is shared among blocks in parts of at least the first size, if that
-     * fills the device, and of about the second if rows are long. */
     CPRIM_SUFFIX_THREADS = 512,
     CPRIM_SUFFIX_BLOCKS = 2, /* for each compute unit */
-    CPRIM_SUFFIX_LEAST_PART = 16 * 1024,
-    CPRIM_SUFFIX_CHUNK = 64 * 1024,
+    /* Sharing a row of up to this many items among blocks would not pay for a second launch. */
+    CPRIM_SUFFIX_WHOLE_ROW = 32 * 1024,
+    CPRIM_SUFFIX_LEAST_PART = 8 * 1024,
+    CPRIM_SUFFIX_CHUNK = 64 * 1024, /* shifts whose bits a block holds in shared memory */
 
     /* Longer segments need less scratch, but one thread walks each. A multiple of 32. */
     CPRIM_GREEDY_SEGMENT_GAPS = 512,

@@ -11,7 +11,9 @@ static void plan(const cprim_call *call, cprim_suffix_job *job) {
     const size_t rows = larger(job->input.begins.count, 1);
     const size_t mean = job->input.items.count / rows;
     const size_t resident = (size_t)call->traits->compute_units * CPRIM_SUFFIX_BLOCKS;
-    const size_t filling = smaller(resident / rows, mean / CPRIM_SUFFIX_LEAST_PART);
+    const size_t filling = mean > CPRIM_SUFFIX_WHOLE_ROW
+                               ? smaller(resident / rows, mean / CPRIM_SUFFIX_LEAST_PART)
+                               : 1;
     job->parts = (uint32_t)larger(larger(filling, smaller(mean / CPRIM_SUFFIX_CHUNK, resident)), 1);
     /* Small blocks only pay if there are enough rows to use the room that they leave. */
     job->threads = CPRIM_SUFFIX_THREADS;

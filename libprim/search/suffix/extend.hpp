@@ -16,30 +16,31 @@ namespace cprim::search {
 
 constexpr uint32_t chunk_words = CPRIM_SUFFIX_CHUNK / 32;
 constexpr uint32_t no_bit = ~0U;
+constexpr unsigned pairs_in_flight = 8; // of items that a thread compares
 
 // A bit for each shift of a chunk, and above those a bit for each word that has any.
 struct ChunkBits {
     uint32_t words[chunk_words];
     uint32_t used[chunk_words / 32];
 
-    // By the whole block, between barriers. Bit i becomes `test(i)`, for whole waves of bits.
-    template <class Test>
+    // By the whole block, and ends in a barrier. Bit i becomes test(i), also some way past `count`.
+    template <unsigned InFlight, class Test>
     static CPRIM_DEVICE void fill(uint32_t *to, uint32_t count, Test test) {
-        constexpr unsigned in_flight = 4;
-        for (uint32_t first = threadIdx.x - lane_number(); first < count;
-             first += in_flight * blockDim.x) {
-            bool votes[in_flight];
+        const uint32_t lane = lane_number();
+        CPRIM_NO_UNROLL
+        for (uint32_t first = (threadIdx.x - lane) * InFlight; first < count;
+             first += InFlight * blockDim.x) {
+            bool votes[InFlight];
             CPRIM_UNROLL
-            for (unsigned i = 0; i < in_flight; ++i) {
-                const uint32_t bit = first + i * blockDim.x + lane_number();
-                votes[i] = test(smaller(bit, count - 1)) & (bit < count);
+            for (unsigned i = 0; i < InFlight; ++i) {
+                votes[i] = test(first + lane + i * wave_size());
             }
             CPRIM_UNROLL
-            for (unsigned i = 0; i < in_flight; ++i) {
-                const uint32_t bit = first + i * blockDim.x + lane_number();
+            for (unsigned i = 0; i < InFlight; ++i) {
                 const LaneMask lanes = wave_ballot(votes[i]);
-                if (bit % 32 == 0 && bit < count) {
-                    to[bit / 32] = static_cast<uint32_t>(lanes >> lane_number());
+                if (lane % 32 == 0) {
+                    to[(first + lane) / 32 + i * (wave_size() / 32)] =
+                        static_cast<uint32_t>(lanes >> lane);
                 }
             }
         }
@@ -47,7 +48,8 @@ struct ChunkBits {
     }
 
     CPRIM_DEVICE void note_used(uint32_t word_count) {
-        fill(used, word_count, [&](uint32_t word) { return words[word] != 0; });
+        fill<1>(used, word_count,
+                [&](uint32_t word) { return word < word_count && words[word] != 0; });
     }
 
     // The first bit in the words after that one.
@@ -78,22 +80,36 @@ struct ChunkStorage {
     uint32_t candidate_before[chunk_words]; // the last, before each word
 };
 
-// The first i in [from, end) for which test(i), or `end`. By the whole block.
-template <class Test>
-CPRIM_DEVICE uint64_t first_where(uint64_t from, uint64_t end, Test test) {
-    constexpr unsigned in_flight = 8;
-    for (; from < end; from += in_flight * blockDim.x) {
-        uint64_t found = end;
+// True if not `is_inside`. Neither item is read then.
+template <class T>
+CPRIM_DEVICE bool differ(bool is_inside, const Window<T> &a, uint32_t i, const Window<T> &b,
+                         uint32_t j) {
+    const T one = is_inside ? a[i] : 0;
+    const T other = is_inside ? b[j] : 1;
+    return one != other;
+}
+
+// How many items are equal from those two on, up to `most`. By the whole block.
+template <class T>
+CPRIM_DEVICE uint64_t common_length(const ReversedRow<T> &row, uint64_t earlier, uint64_t later,
+                                    uint64_t most) {
+    const uint32_t own = (threadIdx.x - lane_number()) * pairs_in_flight + lane_number();
+    for (uint64_t done = 0; done < most; done += pairs_in_flight * blockDim.x) {
+        const Window<T> a = row.from(earlier + done + own);
+        const Window<T> b = row.from(later + done + own);
+        uint32_t found = no_bit;
         CPRIM_UNROLL
-        for (unsigned i = in_flight; i-- > 0;) {
-            const uint64_t at = smaller(from + i * blockDim.x + threadIdx.x, end - 1);
-            found = test(at) ? at : found;
+        for (unsigned i = pairs_in_flight; i-- > 0;) {
+            const uint32_t at = i * wave_size();
+            found = differ(at < b.count, a, at, b, at) ? own + at : found;
         }
-        if (__syncthreads_or(found < end) != 0) {
-            return block_pick(found, [](uint64_t a, uint64_t b) { return smaller(a, b); });
+        if (__syncthreads_or(found != no_bit) != 0) {
+            return smaller(
+                done + block_pick(found, [](uint32_t x, uint32_t y) { return smaller(x, y); }),
+                most);
         }
     }
-    return end;
+    return most;
 }
 
 // Every thread of the block has one of these, and makes each call. Bit i is the shift origin + i.
@@ -112,25 +128,23 @@ public:
             const bool is_periodic = 2 * gap <= matched;
             const uint64_t goal =
                 is_periodic
-                    ? gap + first_where(matched - gap, row_.longest - gap,
-                                        [&](uint64_t i) { return row_.differs(i, i + gap); })
+                    ? matched + common_length(row_, matched - gap, matched, row_.longest - matched)
                     : smaller(matched + gap, row_.longest);
-            // A break at bit i says that the item `ahead` of its shift is not as it should be.
+            // A break at a bit says that the item `ahead` of that shift is not as it should be.
             const uint64_t ahead = is_periodic ? gap : matched;
             const uint64_t reach = smaller(is_periodic ? goal + 1 : goal, row_.longest) - ahead;
             const uint64_t end = spacing.last + reach;
             const auto count = static_cast<uint32_t>(smaller(end, 32 * word_count_));
-            const auto is_break = [&](uint64_t bit, uint32_t candidate) {
-                const bool matters = candidate != no_bit && bit - candidate < reach;
-                const uint64_t model = is_periodic ? origin_ + bit : matched + bit - candidate;
-                return row_.differs(model, matters ? origin_ + bit + ahead : nowhere) & matters;
-            };
-            ChunkBits::fill(storage_.breaks.words, count,
-                            [&](uint32_t bit) { return is_break(bit, candidate_at(bit)); });
+            if (is_periodic) {
+                find_period_breaks(count, gap);
+            } else {
+                find_mismatches(count, matched, static_cast<uint32_t>(smaller(reach, count)));
+            }
             const uint32_t break_words = (count + 31) / 32;
             storage_.breaks.note_used(break_words);
+            const uint64_t model = is_periodic ? origin_ + count : matched + count - spacing.last;
             const uint64_t last_break =
-                first_where(count, end, [&](uint64_t bit) { return is_break(bit, spacing.last); });
+                count + common_length(row_, model, origin_ + count + ahead, end - count);
             any = settle(break_words, last_break, ahead, goal, is_periodic);
             matched = goal;
         }
@@ -147,10 +161,12 @@ private:
         for (uint32_t word = threadIdx.x; word < word_count_; word += blockDim.x) {
             uint32_t previous = storage_.candidates.last_before(word);
             storage_.candidate_before[word] = previous;
-            for (uint32_t bits = storage_.candidates.words[word]; bits != 0; bits &= bits - 1) {
-                own.last = word * 32 + lowest_bit(bits);
-                own.gap = previous != no_bit ? smaller(own.gap, own.last - previous) : own.gap;
-                previous = own.last;
+            uint32_t bits = storage_.candidates.words[word];
+            own.last = bits != 0 ? word * 32 + bit_width(bits) - 1 : own.last;
+            for (; bits != 0 && own.gap > 1; bits &= bits - 1) {
+                const uint32_t bit = word * 32 + lowest_bit(bits);
+                own.gap = previous != no_bit ? smaller(own.gap, bit - previous) : own.gap;
+                previous = bit;
             }
         }
         return block_pick(own, [](Spacing a, Spacing b) {
@@ -158,11 +174,26 @@ private:
         });
     }
 
-    // The last candidate up to that bit.
-    CPRIM_DEVICE uint32_t candidate_at(uint32_t bit) const {
-        const uint32_t near = storage_.candidates.words[bit / 32] << (31 - bit % 32);
-        const uint32_t far = storage_.candidate_before[bit / 32];
-        return near != 0 ? bit + bit_width(near) - 32 : far;
+    CPRIM_DEVICE void find_period_breaks(uint32_t count, uint64_t period) {
+        const Window<T> items = row_.from(origin_);
+        const Window<T> later = row_.from(origin_ + period);
+        const Window<T> both{nullptr, items.first,
+                             larger(later.first + later.count, items.first) - items.first};
+        ChunkBits::fill<pairs_in_flight>(storage_.breaks.words, count, [&](uint32_t bit) {
+            return differ(both.has(bit), items, bit, later, bit);
+        });
+    }
+
+    // Between each candidate's next `reach` items and the row's own.
+    CPRIM_DEVICE void find_mismatches(uint32_t count, uint64_t matched, uint32_t reach) {
+        const Window<T> wanted = row_.from(matched);
+        const Window<T> items = row_.from(origin_ + matched);
+        ChunkBits::fill<pairs_in_flight>(storage_.breaks.words, count, [&](uint32_t bit) {
+            const uint32_t near = storage_.candidates.words[bit / 32] << (31 - bit % 32);
+            const uint32_t far = storage_.candidate_before[bit / 32];
+            const uint32_t depth = near != 0 ? 32 - bit_width(near) : bit - far;
+            return differ(depth < reach && bit < items.count, wanted, depth, items, bit);
+        });
     }
 
     // Offers what each candidate matches as far as `goal`, and keeps those that may match more.
@@ -178,12 +209,22 @@ private:
             const uint32_t after = storage_.breaks.first_after(word, break_words);
             const uint64_t far = (after != no_bit ? after : last_break) - word * 32;
             uint32_t kept = 0;
-            for (; bits != 0; bits &= bits - 1) {
-                const uint32_t bit = lowest_bit(bits);
-                const uint64_t length =
-                    ahead + (breaks >> bit != 0 ? lowest_bit(breaks >> bit) : far - bit);
-                best_.offer(smaller(length, goal), origin_ + word * 32 + bit);
-                kept |= (is_periodic ? length == goal : length >= goal) ? 1U << bit : 0;
+            // Those before one break end together, so the lowest matches the most.
+            while (bits != 0) {
+                const uint32_t lowest = lowest_bit(bits);
+                const uint64_t next =
+                    breaks >> lowest != 0 ? lowest + lowest_bit(breaks >> lowest) : far;
+                const uint32_t group = bits & low_bits(next + 1);
+                bits ^= group;
+                if (ahead + next - lowest < goal) {
+                    best_.offer(ahead + next - lowest, origin_ + word * 32 + lowest);
+                    continue;
+                }
+                const uint64_t exact =
+                    ahead + next - goal; // the bit that matches just `goal` items
+                const uint32_t reaching = group & low_bits(exact + 1);
+                best_.offer(goal, origin_ + word * 32 + best_.preferred(reaching));
+                kept |= is_periodic ? reaching & ~low_bits(exact) : reaching;
             }
             storage_.candidates.words[word] = kept;
             any = any || kept != 0;

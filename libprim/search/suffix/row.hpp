@@ -7,20 +7,29 @@
 
 namespace cprim::search {
 
+// Part of such a row. Its items are counted in 32 bits, which halves the arithmetic.
+template <class T>
+struct Window {
+    const T *end;
+    uint32_t first, count; // of the items that lie inside the row
+
+    CPRIM_DEVICE bool has(uint32_t i) const { return i - first < count; }
+    CPRIM_DEVICE T operator[](uint32_t i) const { return load<T>(end - 1 - i); }
+};
+
 template <class T>
 struct ReversedRow {
     const T *end;
     uint64_t size;
     uint64_t longest; // below `size`
 
-    CPRIM_DEVICE T operator[](uint64_t i) const { return load<T>(end - 1 - i); }
-
-    // Item `later` may lie past the row, and then differs from everything.
-    CPRIM_DEVICE bool differs(uint64_t earlier, uint64_t later) const {
-        const bool is_inside = later < size;
-        const T a = is_inside ? (*this)[earlier] : 0;
-        const T b = is_inside ? (*this)[later] : 1;
-        return a != b;
+    // The offset may have wrapped a little below 0.
+    CPRIM_DEVICE Window<T> from(uint64_t offset) const {
+        const auto signed_offset = static_cast<int64_t>(offset);
+        const int64_t first = larger(-signed_offset, 0);
+        const int64_t count = static_cast<int64_t>(size) - signed_offset - first;
+        return {end - signed_offset, static_cast<uint32_t>(first),
+                static_cast<uint32_t>(smaller(larger(count, 0), 1 << 30))};
     }
 };
 
@@ -33,6 +42,11 @@ struct BestRepeat {
         const bool is_a =
             a.length != b.length ? a.length > b.length : (a.shift < b.shift) == takes_latest;
         return {is_a ? a.length : b.length, is_a ? a.shift : b.shift};
+    }
+
+    // Of some shifts, as bits.
+    CPRIM_DEVICE uint32_t preferred(uint32_t shifts) const {
+        return takes_latest ? lowest_bit(shifts) : bit_width(shifts) - 1;
     }
 
     CPRIM_DEVICE void offer(uint64_t length, uint64_t shift) {

@@ -15,97 +15,128 @@ struct alignas(sizeof(T) == 1 ? 8 : 16) Pack {
     CPRIM_DEVICE T operator[](unsigned i) const { return stored[pack_items - 1 - i]; }
 };
 
-// The items from `first` on, which may have wrapped below 0. Those outside the row read as 0.
+// Items outside the row read as 0.
 template <class T>
-CPRIM_DEVICE Pack<T> gather_pack(const ReversedRow<T> &row, uint64_t first) {
+CPRIM_DEVICE Pack<T> gather_pack(const Window<T> &items, uint32_t first) {
     Pack<T> pack;
     CPRIM_UNROLL
     for (unsigned i = 0; i < pack_items; ++i) {
-        pack.stored[pack_items - 1 - i] = first + i < row.size ? row[first + i] : 0;
+        pack.stored[pack_items - 1 - i] = items.has(first + i) ? items[first + i] : 0;
     }
     return pack;
 }
 
 // The same, for a pack that is aligned.
 template <class T>
-CPRIM_DEVICE Pack<T> load_pack(const ReversedRow<T> &row, uint64_t first) {
-    return static_cast<int64_t>(first | (row.size - pack_items - first)) >= 0
-               ? load<Pack<T>>(row.end - first - pack_items)
-               : gather_pack(row, first);
+CPRIM_DEVICE Pack<T> load_pack(const Window<T> &items, uint32_t first) {
+    return items.has(first) && items.has(first + pack_items - 1)
+               ? load<Pack<T>>(items.end - pack_items - first)
+               : gather_pack(items, first);
 }
 
-// Offers the best of a pack's shifts, and returns those that match all of `last`.
+// The best of a pack's shifts, as bits, and how many items they match.
+struct PackMatch {
+    uint32_t length, shifts;
+};
+
+// A row's last items, and what a chunk's shifts are to be compared with.
 template <class T>
-CPRIM_DEVICE uint32_t match_pack(const ReversedRow<T> &row, const Pack<T> &last, uint64_t first,
-                                 const Pack<T> &pack, BestRepeat &best) {
-    uint32_t shifts = 0;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < pack_items; ++i) {
-        shifts |= pack[i] == last[0] ? 1U << i : 0;
+struct Matcher {
+    Pack<T> last;
+    uint32_t most; // of them that count
+    Window<T> items;
+
+    template <unsigned Depth>
+    CPRIM_DEVICE uint32_t equal_at(const Pack<T> &pack, const Pack<T> &next) const {
+        uint32_t shifts = 0;
+        CPRIM_UNROLL
+        for (unsigned i = Depth; i < Depth + pack_items; ++i) {
+            const T item = i < pack_items ? pack[i % pack_items] : next[i % pack_items];
+            shifts += item == last[Depth] ? 1U << (i - Depth) : 0;
+        }
+        return shifts;
     }
-    if (shifts == 0) {
-        return 0;
-    }
-    const uint32_t inside = bits_within(first, {1, row.size});
-    const Pack<T> next = load_pack(row, first + pack_items);
-    shifts &= inside;
-    uint32_t longest_shifts = shifts;
-    uint32_t length = 1;
-    CPRIM_UNROLL
-    for (unsigned depth = 1; depth < pack_items; ++depth) {
-        shifts &= depth < row.longest ? inside >> depth : 0;
-        if (shifts != 0) {
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < pack_items; ++i) {
-                const unsigned at = i + depth;
-                const T item = at < pack_items ? pack[at % pack_items] : next[at % pack_items];
-                shifts &= item == last[depth] ? ~0U : ~(1U << i);
+
+    // It recurses, because clang does not unroll a loop that may end early.
+    template <unsigned Depth>
+    CPRIM_DEVICE PackMatch go_on(const Pack<T> &pack, const Pack<T> &next, uint32_t inside,
+                                 uint32_t shifts) const {
+        if constexpr (Depth < pack_items) {
+            const uint32_t longer =
+                Depth < most ? shifts & inside >> Depth & equal_at<Depth>(pack, next) : 0;
+            if (longer != 0) {
+                return go_on<Depth + 1>(pack, next, inside, longer);
             }
-            longest_shifts = shifts != 0 ? shifts : longest_shifts;
-            length += shifts != 0 ? 1 : 0;
+        }
+        return {Depth, shifts};
+    }
+
+    // `least` is the chunk's first shift above 0.
+    CPRIM_DEVICE PackMatch match(const Pack<T> &pack, uint32_t first, uint32_t least) const {
+        uint32_t shifts = equal_at<0>(pack, pack);
+        if (shifts == 0) {
+            return {0, 0};
+        }
+        const uint32_t end = items.first + items.count;
+        const uint32_t inside = low_bits(larger(end, first) - first);
+        shifts &= inside & ~low_bits(larger(least, first) - first);
+        return shifts != 0 ? go_on<1>(pack, load_pack(items, first + pack_items), inside, shifts)
+                           : PackMatch{0, 0};
+    }
+};
+
+// Offers the best of a chunk's shifts, and notes as candidates those that match a whole pack.
+// Returns whether this thread has any.
+template <class T>
+CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint32_t words,
+                               ChunkBits &candidates, BestRepeat &best) {
+    constexpr unsigned in_flight = sizeof(T) == 8 ? 1 : 2;
+    const Matcher<T> matcher{gather_pack(row.from(0), 0),
+                             static_cast<uint32_t>(smaller(row.longest, pack_items)),
+                             row.from(origin)};
+    const uint32_t least = static_cast<int64_t>(origin) <= 0 ? matcher.items.first + 1 : 0;
+    const uint32_t step = blockDim.x * pack_items;
+    PackMatch found{0, 0};
+    uint32_t found_at = 0;
+    CPRIM_NO_UNROLL
+    for (uint32_t first = threadIdx.x * pack_items; first < 32 * words; first += in_flight * step) {
+        Pack<T> packs[in_flight];
+        uint32_t firsts[in_flight];
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < in_flight; ++i) {
+            firsts[i] = first + i * step < 32 * words ? first + i * step : first;
+            packs[i] = load_pack(matcher.items, firsts[i]);
+        }
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < in_flight; ++i) {
+            const PackMatch match = matcher.match(packs[i], firsts[i], least);
+            reinterpret_cast<uint8_t *>(candidates.words)[firsts[i] / pack_items] =
+                static_cast<uint8_t>(match.length == pack_items ? match.shifts : 0);
+            if (match.length >= found.length + (best.takes_latest ? 1 : 0)) {
+                found = match;
+                found_at = firsts[i];
+            }
         }
     }
-    if (longest_shifts != 0) {
-        best.offer(length, first + (best.takes_latest ? lowest_bit(longest_shifts)
-                                                      : bit_width(longest_shifts) - 1));
+    if (found.length != 0) {
+        best.offer(found.length, origin + found_at + best.preferred(found.shifts));
     }
-    return shifts;
+    return found.length == pack_items;
 }
 
 // Chunks start at multiples of 32 from an aligned pack.
 template <class T>
 CPRIM_DEVICE void search_part(const ReversedRow<T> &row, uint32_t part, uint32_t parts,
                               ChunkStorage &storage, BestRepeat &best) {
-    constexpr unsigned in_flight = sizeof(T) == 8 ? 1 : 2;
-    constexpr uint32_t alignment = pack_items * sizeof(T);
-    const uint64_t skew = (0 - reinterpret_cast<uintptr_t>(row.end)) % alignment / sizeof(T);
+    const uint64_t skew = (0 - reinterpret_cast<uintptr_t>(row.end)) / sizeof(T) % pack_items;
     const uint64_t all_words = (row.size + skew + 31) / 32;
-    const uint64_t share = parts == 1 ? all_words : all_words / parts + 1;
+    const uint64_t share = parts == 1 ? all_words : (all_words - 1) / parts + 1;
     const uint64_t end = smaller((part + 1) * share, all_words);
-    const Pack<T> last = gather_pack(row, 0);
-    auto *const candidates = reinterpret_cast<uint8_t *>(storage.candidates.words);
     for (uint64_t word = part * share; word < end; word += chunk_words) {
         const uint64_t origin = 32 * word - skew;
         const auto words = static_cast<uint32_t>(smaller(end - word, chunk_words));
-        uint32_t any = 0;
-        CPRIM_NO_UNROLL
-        for (uint32_t first = threadIdx.x; first < 4 * words; first += in_flight * blockDim.x) {
-            Pack<T> packs[in_flight];
-            uint32_t numbers[in_flight];
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < in_flight; ++i) {
-                numbers[i] = first + i * blockDim.x < 4 * words ? first + i * blockDim.x : first;
-                packs[i] = load_pack(row, origin + numbers[i] * pack_items);
-            }
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < in_flight; ++i) {
-                const uint32_t shifts =
-                    match_pack(row, last, origin + numbers[i] * pack_items, packs[i], best);
-                candidates[numbers[i]] = static_cast<uint8_t>(shifts);
-                any |= shifts;
-            }
-        }
-        if (row.longest > pack_items && __syncthreads_or(any != 0) != 0) {
+        const bool has_candidates = filter_chunk(row, origin, words, storage.candidates, best);
+        if (row.longest > pack_items && __syncthreads_or(has_candidates) != 0) {
             Extension<T>(row, storage, origin, words, best).run(pack_items);
         }
     }
