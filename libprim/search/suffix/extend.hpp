@@ -23,7 +23,8 @@ struct ChunkBits {
     uint32_t words[chunk_words];
     uint32_t used[chunk_words / 32];
 
-    // By the whole block, and ends in a barrier. Bit i becomes test(i), also some way past `count`.
+    // By the whole block, and ends in a barrier. Bit i + more becomes test(i, more), also some way
+    // past `count`.
     template <unsigned InFlight, class Test>
     static CPRIM_DEVICE void fill(uint32_t *to, uint32_t count, Test test) {
         const uint32_t lane = lane_number();
@@ -33,7 +34,7 @@ struct ChunkBits {
             bool votes[InFlight];
             CPRIM_UNROLL
             for (unsigned i = 0; i < InFlight; ++i) {
-                votes[i] = test(first + lane + i * wave_size());
+                votes[i] = test(first + lane, i * wave_size());
             }
             CPRIM_UNROLL
             for (unsigned i = 0; i < InFlight; ++i) {
@@ -49,7 +50,7 @@ struct ChunkBits {
 
     CPRIM_DEVICE void note_used(uint32_t word_count) {
         fill<1>(used, word_count,
-                [&](uint32_t word) { return word < word_count && words[word] != 0; });
+                [&](uint32_t word, uint32_t) { return word < word_count && words[word] != 0; });
     }
 
     // The first bit in the words after that one.
@@ -82,10 +83,9 @@ struct ChunkStorage {
 
 // True if not `is_inside`. Neither item is read then.
 template <class T>
-CPRIM_DEVICE bool differ(bool is_inside, const Window<T> &a, uint32_t i, const Window<T> &b,
-                         uint32_t j) {
-    const T one = is_inside ? a[i] : 0;
-    const T other = is_inside ? b[j] : 1;
+CPRIM_DEVICE bool differ(bool is_inside, const T *a, const T *b) {
+    const T one = is_inside ? load<T>(a) : 0;
+    const T other = is_inside ? load<T>(b) : 1;
     return one != other;
 }
 
@@ -101,7 +101,7 @@ CPRIM_DEVICE uint64_t common_length(const ReversedRow<T> &row, uint64_t earlier,
         CPRIM_UNROLL
         for (unsigned i = pairs_in_flight; i-- > 0;) {
             const uint32_t at = i * wave_size();
-            found = differ(at < b.count, a, at, b, at) ? own + at : found;
+            found = differ(at < b.count, a.at(at), b.at(at)) ? own + at : found;
         }
         if (__syncthreads_or(found != no_bit) != 0) {
             return smaller(
@@ -179,21 +179,25 @@ private:
         const Window<T> later = row_.from(origin_ + period);
         const Window<T> both{nullptr, items.first,
                              larger(later.first + later.count, items.first) - items.first};
-        ChunkBits::fill<pairs_in_flight>(storage_.breaks.words, count, [&](uint32_t bit) {
-            return differ(both.has(bit), items, bit, later, bit);
-        });
+        ChunkBits::fill<pairs_in_flight>(
+            storage_.breaks.words, count, [&](uint32_t bit, uint32_t more) {
+                return differ(both.has(bit + more), items.at(bit, more), later.at(bit, more));
+            });
     }
 
     // Between each candidate's next `reach` items and the row's own.
     CPRIM_DEVICE void find_mismatches(uint32_t count, uint64_t matched, uint32_t reach) {
         const Window<T> wanted = row_.from(matched);
         const Window<T> items = row_.from(origin_ + matched);
-        ChunkBits::fill<pairs_in_flight>(storage_.breaks.words, count, [&](uint32_t bit) {
-            const uint32_t near = storage_.candidates.words[bit / 32] << (31 - bit % 32);
-            const uint32_t far = storage_.candidate_before[bit / 32];
-            const uint32_t depth = near != 0 ? 32 - bit_width(near) : bit - far;
-            return differ(depth < reach && bit < items.count, wanted, depth, items, bit);
-        });
+        ChunkBits::fill<pairs_in_flight>(
+            storage_.breaks.words, count, [&](uint32_t bit, uint32_t more) {
+                const uint32_t word = bit / 32 + more / 32;
+                const uint32_t near = storage_.candidates.words[word] << (31 - bit % 32);
+                const uint32_t far = storage_.candidate_before[word];
+                const uint32_t depth = near != 0 ? 32 - bit_width(near) : bit + more - far;
+                return differ(depth < reach && bit + more < items.count, wanted.at(depth),
+                              items.at(bit, more));
+            });
     }
 
     // Offers what each candidate matches as far as `goal`, and keeps those that may match more.

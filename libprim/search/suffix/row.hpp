@@ -14,7 +14,8 @@ struct Window {
     uint32_t first, count; // of the items that lie inside the row
 
     CPRIM_DEVICE bool has(uint32_t i) const { return i - first < count; }
-    CPRIM_DEVICE T operator[](uint32_t i) const { return load<T>(end - 1 - i); }
+    // Item i + more. A constant that is kept apart from i costs nothing.
+    CPRIM_DEVICE const T *at(uint32_t i, uint32_t more = 0) const { return end - 1 - i - more; }
 };
 
 template <class T>

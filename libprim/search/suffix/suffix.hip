@@ -21,7 +21,7 @@ CPRIM_DEVICE Pack<T> gather_pack(const Window<T> &items, uint32_t first) {
     Pack<T> pack;
     CPRIM_UNROLL
     for (unsigned i = 0; i < pack_items; ++i) {
-        pack.stored[pack_items - 1 - i] = items.has(first + i) ? items[first + i] : 0;
+        pack.stored[pack_items - 1 - i] = items.has(first + i) ? load<T>(items.at(first, i)) : 0;
     }
     return pack;
 }
@@ -30,7 +30,7 @@ CPRIM_DEVICE Pack<T> gather_pack(const Window<T> &items, uint32_t first) {
 template <class T>
 CPRIM_DEVICE Pack<T> load_pack(const Window<T> &items, uint32_t first) {
     return items.has(first) && items.has(first + pack_items - 1)
-               ? load<Pack<T>>(items.end - pack_items - first)
+               ? load<Pack<T>>(items.at(first, pack_items - 1))
                : gather_pack(items, first);
 }
 
