@@ -16,7 +16,7 @@ namespace cprim::search {
 
 constexpr uint32_t chunk_words = CPRIM_SUFFIX_CHUNK / 32;
 constexpr uint32_t no_bit = ~0U;
-constexpr unsigned pairs_in_flight = 8; // of items that a thread compares
+constexpr unsigned pairs_in_flight = 4; // of items that a thread compares; more would spill
 
 // A bit for each shift of a chunk, and above those a bit for each word that has any.
 struct ChunkBits {
@@ -81,6 +81,11 @@ struct ChunkStorage {
     uint32_t candidate_before[chunk_words]; // the last, before each word
 };
 
+CPRIM_DEVICE ChunkStorage &chunk_storage() {
+    CPRIM_SHARED(ChunkStorage, storage);
+    return storage;
+}
+
 // True if not `is_inside`. Neither item is read then.
 template <class T>
 CPRIM_DEVICE bool differ(bool is_inside, const T *a, const T *b) {
@@ -116,11 +121,12 @@ CPRIM_DEVICE uint64_t common_length(const ReversedRow<T> &row, uint64_t earlier,
 template <class T>
 class Extension {
 public:
-    CPRIM_DEVICE Extension(const ReversedRow<T> &row, ChunkStorage &storage, uint64_t origin,
-                           uint32_t word_count, BestRepeat &best)
-        : row_(row), storage_(storage), origin_(origin), word_count_(word_count), best_(best) {}
+    CPRIM_DEVICE Extension(const ReversedRow<T> &row, uint64_t origin, uint32_t word_count,
+                           BestRepeat &best)
+        : row_(row), storage_(chunk_storage()), origin_(origin), word_count_(word_count),
+          best_(best) {}
 
-    // There is a candidate.
+    // There is a candidate, and each matches that many items.
     CPRIM_DEVICE void run(uint64_t matched) {
         for (bool any = true; any && matched < row_.longest;) {
             const Spacing spacing = measure();

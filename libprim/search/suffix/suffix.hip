@@ -8,30 +8,43 @@ namespace {
 
 constexpr uint32_t pack_items = 8; // so a pack's shifts are a byte of a chunk's bits
 
+// In the order of memory, so the last has the lowest shift.
 template <class T>
 struct alignas(sizeof(T) == 1 ? 8 : 16) Pack {
     T stored[pack_items];
 
-    CPRIM_DEVICE T operator[](unsigned i) const { return stored[pack_items - 1 - i]; }
+    // A bit for each shift.
+    CPRIM_DEVICE uint32_t equal_to(T item) const {
+        uint32_t shifts = 0;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < pack_items; ++i) {
+            shifts += stored[pack_items - 1 - i] == item ? 1U << i : 0;
+        }
+        return shifts;
+    }
+
+    // Moves the pack one item on.
+    CPRIM_DEVICE void push(T item) {
+        CPRIM_UNROLL
+        for (unsigned i = pack_items - 1; i > 0; --i) {
+            stored[i] = stored[i - 1];
+        }
+        stored[0] = item;
+    }
 };
 
-// Items outside the row read as 0.
-template <class T>
-CPRIM_DEVICE Pack<T> gather_pack(const Window<T> &items, uint32_t first) {
-    Pack<T> pack;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < pack_items; ++i) {
-        pack.stored[pack_items - 1 - i] = items.has(first + i) ? load<T>(items.at(first, i)) : 0;
-    }
-    return pack;
-}
-
-// The same, for a pack that is aligned.
+// The pack is aligned. Items outside the row read as 0.
 template <class T>
 CPRIM_DEVICE Pack<T> load_pack(const Window<T> &items, uint32_t first) {
-    return items.has(first) && items.has(first + pack_items - 1)
-               ? load<Pack<T>>(items.at(first, pack_items - 1))
-               : gather_pack(items, first);
+    if (items.has(first) && items.has(first + pack_items - 1)) {
+        return load<Pack<T>>(items.at(first, pack_items - 1));
+    }
+    Pack<T> pack{};
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < pack_items; ++i) {
+        pack.push(items.has(first + i) ? load<T>(items.at(first, i)) : 0);
+    }
+    return pack;
 }
 
 // The best of a pack's shifts, as bits, and how many items they match.
@@ -39,49 +52,40 @@ struct PackMatch {
     uint32_t length, shifts;
 };
 
-// A row's last items, and what a chunk's shifts are to be compared with.
+// Compares a chunk's shifts with the row's last `most` items.
 template <class T>
 struct Matcher {
-    Pack<T> last;
-    uint32_t most; // of them that count
-    Window<T> items;
+    Window<T> suffix, items;
+    T last;
+    uint32_t most;
+    uint32_t least; // the chunk's first shift above 0
 
-    template <unsigned Depth>
-    CPRIM_DEVICE uint32_t equal_at(const Pack<T> &pack, const Pack<T> &next) const {
-        uint32_t shifts = 0;
-        CPRIM_UNROLL
-        for (unsigned i = Depth; i < Depth + pack_items; ++i) {
-            const T item = i < pack_items ? pack[i % pack_items] : next[i % pack_items];
-            shifts += item == last[Depth] ? 1U << (i - Depth) : 0;
+    CPRIM_DEVICE PackMatch match(const Pack<T> &pack, uint32_t first) const {
+        uint32_t shifts = pack.equal_to(last);
+        if (shifts == 0) {
+            return {0, 0};
         }
-        return shifts;
+        const uint32_t inside = low_bits(larger(items.first + items.count, first) - first);
+        shifts &= inside & ~low_bits(larger(least, first) - first);
+        return shifts != 0 ? go_on<1>(pack, first, inside, shifts) : PackMatch{0, 0};
     }
 
     // It recurses, because clang does not unroll a loop that may end early.
     template <unsigned Depth>
-    CPRIM_DEVICE PackMatch go_on(const Pack<T> &pack, const Pack<T> &next, uint32_t inside,
+    CPRIM_DEVICE PackMatch go_on(Pack<T> pack, uint32_t first, uint32_t inside,
                                  uint32_t shifts) const {
         if constexpr (Depth < pack_items) {
-            const uint32_t longer =
-                Depth < most ? shifts & inside >> Depth & equal_at<Depth>(pack, next) : 0;
-            if (longer != 0) {
-                return go_on<Depth + 1>(pack, next, inside, longer);
+            if (Depth < most) {
+                constexpr unsigned next = Depth + pack_items - 1;
+                pack.push((inside >> next & 1) != 0 ? load<T>(items.at(first, next)) : 0);
+                const uint32_t longer =
+                    shifts & inside >> Depth & pack.equal_to(load<T>(suffix.at(Depth)));
+                if (longer != 0) {
+                    return go_on<Depth + 1>(pack, first, inside, longer);
+                }
             }
         }
         return {Depth, shifts};
-    }
-
-    // `least` is the chunk's first shift above 0.
-    CPRIM_DEVICE PackMatch match(const Pack<T> &pack, uint32_t first, uint32_t least) const {
-        uint32_t shifts = equal_at<0>(pack, pack);
-        if (shifts == 0) {
-            return {0, 0};
-        }
-        const uint32_t end = items.first + items.count;
-        const uint32_t inside = low_bits(larger(end, first) - first);
-        shifts &= inside & ~low_bits(larger(least, first) - first);
-        return shifts != 0 ? go_on<1>(pack, load_pack(items, first + pack_items), inside, shifts)
-                           : PackMatch{0, 0};
     }
 };
 
@@ -89,12 +93,12 @@ struct Matcher {
 // Returns whether this thread has any.
 template <class T>
 CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint32_t words,
-                               ChunkBits &candidates, BestRepeat &best) {
+                               BestRepeat &best) {
     constexpr unsigned in_flight = sizeof(T) == 8 ? 1 : 2;
-    const Matcher<T> matcher{gather_pack(row.from(0), 0),
+    const Window<T> items = row.from(origin);
+    const Matcher<T> matcher{row.from(0), items, load<T>(row.end - 1),
                              static_cast<uint32_t>(smaller(row.longest, pack_items)),
-                             row.from(origin)};
-    const uint32_t least = static_cast<int64_t>(origin) <= 0 ? matcher.items.first + 1 : 0;
+                             static_cast<int64_t>(origin) <= 0 ? items.first + 1 : 0};
     const uint32_t step = blockDim.x * pack_items;
     PackMatch found{0, 0};
     uint32_t found_at = 0;
@@ -105,12 +109,12 @@ CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint3
         CPRIM_UNROLL
         for (unsigned i = 0; i < in_flight; ++i) {
             firsts[i] = first + i * step < 32 * words ? first + i * step : first;
-            packs[i] = load_pack(matcher.items, firsts[i]);
+            packs[i] = load_pack(items, firsts[i]);
         }
         CPRIM_UNROLL
         for (unsigned i = 0; i < in_flight; ++i) {
-            const PackMatch match = matcher.match(packs[i], firsts[i], least);
-            reinterpret_cast<uint8_t *>(candidates.words)[firsts[i] / pack_items] =
+            const PackMatch match = matcher.match(packs[i], firsts[i]);
+            reinterpret_cast<uint8_t *>(chunk_storage().candidates.words)[firsts[i] / pack_items] =
                 static_cast<uint8_t>(match.length == pack_items ? match.shifts : 0);
             if (match.length >= found.length + (best.takes_latest ? 1 : 0)) {
                 found = match;
@@ -127,7 +131,7 @@ CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint3
 // Chunks start at multiples of 32 from an aligned pack.
 template <class T>
 CPRIM_DEVICE void search_part(const ReversedRow<T> &row, uint32_t part, uint32_t parts,
-                              ChunkStorage &storage, BestRepeat &best) {
+                              BestRepeat &best) {
     const uint64_t skew = (0 - reinterpret_cast<uintptr_t>(row.end)) / sizeof(T) % pack_items;
     const uint64_t all_words = (row.size + skew + 31) / 32;
     const uint64_t share = parts == 1 ? all_words : (all_words - 1) / parts + 1;
@@ -135,9 +139,9 @@ CPRIM_DEVICE void search_part(const ReversedRow<T> &row, uint32_t part, uint32_t
     for (uint64_t word = part * share; word < end; word += chunk_words) {
         const uint64_t origin = 32 * word - skew;
         const auto words = static_cast<uint32_t>(smaller(end - word, chunk_words));
-        const bool has_candidates = filter_chunk(row, origin, words, storage.candidates, best);
+        const bool has_candidates = filter_chunk(row, origin, words, best);
         if (row.longest > pack_items && __syncthreads_or(has_candidates) != 0) {
-            Extension<T>(row, storage, origin, words, best).run(pack_items);
+            Extension<T>(row, origin, words, best).run(pack_items);
         }
     }
 }
@@ -172,14 +176,13 @@ CPRIM_DEVICE void write_answer(const cprim_suffix_job &job, uint64_t number, con
 template <class T>
 [[gnu::flatten]] __global__ void __launch_bounds__(CPRIM_SUFFIX_THREADS, CPRIM_SUFFIX_BLOCKS)
     search_rows(const CPRIM_GRID_CONSTANT cprim_suffix_job job) {
-    CPRIM_SHARED(ChunkStorage, storage);
     for (uint64_t number = blockIdx.x; number < job.input.begins.count; number += gridDim.x) {
         const Range range = row_of(job.input, number);
         BestRepeat best{job.takes_latest};
         if (range.size() > job.shortest) {
             const ReversedRow<T> row{static_cast<const T *>(job.input.items.data) + range.end,
                                      range.size(), smaller(job.longest, range.size() - 1)};
-            search_part(row, blockIdx.y, job.parts, storage, best);
+            search_part(row, blockIdx.y, job.parts, best);
         }
         const cprim_repeat repeat = best_of_block(best);
         if (job.parts == 1) {
