@@ -8,6 +8,13 @@
 #include <cprim/detail/search/sink.hpp>
 #include <type_traits>
 
+#define CPRIM_TRY_LAUNCH(expression)                                                               \
+    do {                                                                                           \
+        if (const hipError_t tried = (expression); tried != hipSuccess) {                          \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
 namespace cprim::search {
 
 constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
@@ -18,13 +25,14 @@ constexpr uint64_t row_mask = (1U << CPRIM_ROW_BITS) - 1;
 using JobKernel = void(cprim_search_job);
 
 // A kernel that can come after another must begin with await_previous_kernel(), or is_needed().
-inline hipError_t launch_job(JobKernel *kernel, const cprim_search_job &job, hipStream_t stream,
-                             bool comes_after) {
+template <class Job>
+hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream, bool comes_after) {
     const LaunchShape shape{job.sweep.blocks, job.sweep.threads, stream};
     return comes_after ? launch_dependent(kernel, shape, job) : launch(kernel, shape, job);
 }
 
-CPRIM_DEVICE bool is_needed(const cprim_search_job &job) {
+template <class Job>
+CPRIM_DEVICE bool is_needed(const Job &job) {
     await_previous_kernel();
     return !job.sweep.is_fallback || job.state->outcome.gave_up != 0;
 }

@@ -8,9 +8,8 @@ namespace {
 
 __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     join(const CPRIM_GRID_CONSTANT cprim_item_job job) {
-    await_previous_kernel();
     const cprim_sweep &sweep = job.sweep;
-    if (sweep.is_fallback && sweep.outcome->gave_up == 0) {
+    if (!is_needed(job)) {
         return;
     }
     const auto segments = static_cast<uint32_t>((sweep.starts - 1) / sweep.segment_starts + 1);

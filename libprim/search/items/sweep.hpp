@@ -111,8 +111,7 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
 template <class Classifier>
 __global__ void __launch_bounds__(CPRIM_ITEM_THREADS, 1)
     sweep_with(const CPRIM_GRID_CONSTANT cprim_item_job job) {
-    await_previous_kernel();
-    if (job.sweep.is_fallback && job.sweep.outcome->gave_up == 0) {
+    if (!is_needed(job)) {
         return;
     }
     CPRIM_SHARED(typename Classifier::Storage, storage);
@@ -131,9 +130,7 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS, 1)
 
 template <class Classifier>
 hipError_t launch_sweep(const cprim_item_job *job, hipStream_t stream) {
-    const LaunchShape shape{job->sweep.blocks, job->sweep.threads, stream};
-    return job->sweep.is_fallback ? launch_dependent(sweep_with<Classifier>, shape, *job)
-                                  : launch(sweep_with<Classifier>, shape, *job);
+    return launch_job(sweep_with<Classifier>, *job, stream, job->sweep.is_fallback);
 }
 
 } // namespace cprim::search

@@ -195,14 +195,13 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
 
 hipError_t cprim_launch_counting(const cprim_motif_job *job, hipStream_t stream) {
     using namespace cprim::search;
-    return cprim::launch(job->tests.mismatches < 8 ? counting<3> : counting<9>,
-                         shape_of(*job, stream), *job);
+    return launch_job(job->tests.mismatches < 8 ? counting<3> : counting<9>, *job, stream, false);
 }
 
 hipError_t cprim_launch_mismatches(const cprim_motif_job *job, const cprim_listing *listing,
                                    const cprim_out *mismatches, const cprim_out *total,
                                    hipStream_t stream) {
     using namespace cprim::search;
-    return cprim::launch_dependent(recount, shape_of(*job, stream), *job, *listing, *mismatches,
-                                   *total);
+    return cprim::launch_dependent(recount, {job->sweep.blocks, job->sweep.threads, stream}, *job,
+                                   *listing, *mismatches, *total);
 }

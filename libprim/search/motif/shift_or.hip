@@ -50,5 +50,5 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS)
 
 hipError_t cprim_launch_shift_or(const cprim_motif_job *job, hipStream_t stream) {
     using namespace cprim::search;
-    return cprim::launch(shift_or, shape_of(*job, stream), *job);
+    return launch_job(shift_or, *job, stream, false);
 }

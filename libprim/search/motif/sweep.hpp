@@ -61,8 +61,4 @@ template <class Misses>
     sink.finish(0);
 }
 
-inline LaunchShape shape_of(const cprim_motif_job &job, hipStream_t stream) {
-    return {job.sweep.blocks, job.sweep.threads, stream};
-}
-
 } // namespace cprim::search

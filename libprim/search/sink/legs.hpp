@@ -6,7 +6,7 @@
 // entry.
 #pragma once
 
-#include "device/launch.hpp"
+#include "search/kernel.hpp"
 #include "search/sink/sink.h"
 
 namespace cprim::search {

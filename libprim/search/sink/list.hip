@@ -1,29 +1,12 @@
 // Turns a match bitmap into positions in ascending order. Counting each page's matches tells where
 // its positions go, and pages without any are never read.
+#include "device/prefix_sums.hpp"
 #include "search/sink/bitmap.hpp"
 
 namespace cprim::search {
 namespace {
 
 constexpr uint32_t threads = CPRIM_PAGE_GROUP;
-
-// The sum of the lower threads' values. Adds the whole block's to `total`.
-CPRIM_DEVICE uint64_t block_sum_before(uint64_t value, uint64_t &total) {
-    CPRIM_SHARED(uint64_t[threads / min_wave_size], wave_sums);
-    const unsigned wave = threadIdx.x / wave_size();
-    const uint64_t running = wave_running_sum(value);
-    __syncthreads();
-    if (lane_number() == wave_size() - 1) {
-        wave_sums[wave] = running;
-    }
-    __syncthreads();
-    uint64_t before = running - value;
-    for (unsigned i = 0; i < threads / wave_size(); ++i) {
-        before += i < wave ? wave_sums[i] : 0;
-        total += wave_sums[i];
-    }
-    return before;
-}
 
 CPRIM_DEVICE uint32_t count_page(const cprim_bitmap &bits, uint64_t page) {
     uint32_t count = 0;
@@ -54,8 +37,8 @@ __global__ void __launch_bounds__(threads)
     for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
         const uint64_t page = group * threads + threadIdx.x;
         uint64_t total = 0;
-        bitmap.page_sums[page] = static_cast<uint32_t>(
-            block_sum_before(page < bitmap.pages ? count_page(bitmap.bits, page) : 0, total));
+        bitmap.page_sums[page] = static_cast<uint32_t>(block_sum_before<threads>(
+            page < bitmap.pages ? count_page(bitmap.bits, page) : 0, total));
         if (threadIdx.x == 0) {
             bitmap.group_sums[group] = total;
             __threadfence();
@@ -65,20 +48,7 @@ __global__ void __launch_bounds__(threads)
         return;
     }
     counters->finished_blocks = 0;
-    const uint64_t share = (groups + threads - 1) / threads;
-    const uint64_t first = smaller(threadIdx.x * share, groups);
-    const uint64_t end = smaller(first + share, groups);
-    uint64_t own = 0;
-    for (uint64_t group = first; group < end; ++group) {
-        own += load_fresh(&bitmap.group_sums[group]);
-    }
-    uint64_t total = 0;
-    uint64_t before = block_sum_before(own, total);
-    for (uint64_t group = first; group < end; ++group) {
-        const uint64_t value = load_fresh(&bitmap.group_sums[group]);
-        bitmap.group_sums[group] = before;
-        before += value;
-    }
+    block_prefix_sums<threads>(bitmap.group_sums, groups);
 }
 
 // By a wave. The lanes spell out their words' matches in shared memory, as many words at a time as

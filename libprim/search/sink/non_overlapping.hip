@@ -1,30 +1,23 @@
-// Takes matches greedily from the left, each at least `gap` after the one before. Every choice
-// depends on all the earlier ones, yet this runs in parallel and in linear work.
-//
-// The starts are cut into segments. All that a segment needs to know of the past is its entry: the
-// first match that it may take, if that is among its first `gap` starts, or else `gap`. So each
-// segment is walked from each entry that it has, which gives a leg: the next segment's entry, and
-// the matches on the way. A walk takes at most one match in `gap`, so all walks together take a
-// step for each start, and none where every start matches. Legs are joined in a tree, and a few of
-// those lead to any segment's true entry.
+// Takes a bitmap's matches greedily from the left, each at least `gap` after the one before, with
+// the tree of legs.hpp. A segment's entry is the first match that it may take, if that is among its
+// first `gap` starts, or else `gap`. A walk takes at most one match in `gap`, so all walks together
+// take a step for each start, and none where every start matches.
 #include "search/sink/bitmap.hpp"
+#include "search/sink/legs.hpp"
 
 namespace cprim::search {
 namespace {
 
 constexpr unsigned threads = 256;
-constexpr uint64_t fan_out = CPRIM_GREEDY_FAN_OUT;
 constexpr uint64_t thread_starts = CPRIM_PAGE_STARTS; // for count_runs
 
 struct Course {
     cprim_ranked_bitmap bitmap;
-    cprim_greedy greedy;
+    Legs greedy;
     cprim_search_state *state;
     bool only_counts;
 
     CPRIM_DEVICE bool is_needed() const { return !only_counts || state->runs_touch != 0; }
-
-    CPRIM_DEVICE uint64_t entries() const { return greedy.gap + 1; }
 
     // The last segment also takes the starts that are left over.
     CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
@@ -83,39 +76,6 @@ struct Course {
         }
         return resume;
     }
-
-    // Goes on over nodes [first, end) of the level whose legs start at `legs`.
-    CPRIM_DEVICE cprim_leg follow(cprim_leg so_far, const cprim_leg *legs, uint64_t first,
-                                  uint64_t end) const {
-        for (uint64_t node = first; node < end; ++node) {
-            const cprim_leg leg = legs[node * entries() + so_far.exit];
-            so_far = {leg.exit, so_far.matches + leg.matches};
-        }
-        return so_far;
-    }
-
-    // From the input's start to the segment's, from the tree's top down.
-    CPRIM_DEVICE cprim_leg leg_to(uint64_t segment) const {
-        const cprim_leg *legs = greedy.legs;
-        uint64_t span = 1;
-        for (; span * fan_out <= segment; span *= fan_out) {
-            legs += nodes_of(span) * entries();
-        }
-        for (cprim_leg so_far{entry_of(0, 0), 0};;) {
-            const uint64_t node = segment / span;
-            so_far = follow(so_far, legs, node / fan_out * fan_out, node);
-            if (span == 1) {
-                return so_far;
-            }
-            span /= fan_out;
-            legs -= nodes_of(span) * entries();
-        }
-    }
-
-    // A node spans `span` segments. The last segment leads nowhere, and is in none.
-    __host__ CPRIM_DEVICE uint64_t nodes_of(uint64_t span) const {
-        return (greedy.segments - 1) / span;
-    }
 };
 
 CPRIM_DEVICE uint64_t first_task() {
@@ -170,16 +130,16 @@ __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cp
     if (!course.is_needed()) {
         return;
     }
-    const uint64_t entries = course.entries();
-    for (uint64_t i = first_task(); i < course.nodes_of(span) * entries; i += gridDim.x * threads) {
+    const uint64_t entries = course.greedy.entries();
+    for (uint64_t i = first_task(); i < course.greedy.nodes_of(span) * entries;
+         i += gridDim.x * threads) {
         const uint64_t node = i / entries;
         cprim_leg leg{i % entries, 0};
         if (!course.has_entry(node * span, leg.exit)) {
             continue;
         }
         if (span > 1) {
-            const cprim_leg *const below = legs - course.nodes_of(span / fan_out) * entries;
-            legs[i] = course.follow(leg, below, node * fan_out, (node + 1) * fan_out);
+            legs[i] = course.greedy.joined(span, legs, i);
             continue;
         }
         const uint64_t resume = course.walk(course.range_of(node, leg.exit), leg.matches, {});
@@ -201,7 +161,7 @@ __global__ void __launch_bounds__(threads)
         if (!is_last && next_match(course.bitmap, course.begin_of(segment), end) == end) {
             continue;
         }
-        cprim_leg leg = course.leg_to(segment);
+        cprim_leg leg = course.greedy.leg_to(segment, course.entry_of(0, 0));
         if (is_last || leg.matches < listing.positions.count) {
             const uint64_t last_end =
                 course.walk(course.range_of(segment, leg.exit), leg.matches, listing);
@@ -222,30 +182,21 @@ LaunchShape shape_for(uint64_t tasks, hipStream_t stream) {
 } // namespace
 } // namespace cprim::search
 
-hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
-                               const cprim_listing *listing, const cprim_search_job *job,
+hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing *listing,
+                               cprim_search_state *state, cprim_counters *counters,
                                hipStream_t stream) {
     using namespace cprim::search;
-    const Course course{*bitmap, *greedy, job->state, listing->positions.count == 0};
+    const Legs greedy{matches->greedy};
+    const Course course{matches->bitmap, greedy, state, listing->positions.count == 0};
     if (course.only_counts) {
-        const hipError_t error = cprim::launch_dependent(
-            count_runs, shape_for(bitmap->starts / thread_starts + 1, stream), course,
-            listing->total, job->sweep.counters);
-        if (error != hipSuccess) {
-            return error;
-        }
+        CPRIM_TRY_LAUNCH(cprim::launch_dependent(
+            count_runs, shape_for(course.bitmap.starts / thread_starts + 1, stream), course,
+            listing->total, counters));
     }
-    cprim_leg *legs = greedy->legs;
-    for (uint64_t span = 1; course.nodes_of(span) > 0; span *= fan_out) {
-        const uint64_t count = course.nodes_of(span) * (greedy->gap + 1);
-        if (const hipError_t error =
-                cprim::launch_dependent(join, shape_for(count, stream), course, span, legs);
-            error != hipSuccess) {
-            return error;
-        }
-        legs += count;
-    }
-    const uint64_t first = listing->positions.count > 0 ? 0 : greedy->segments - 1;
-    return cprim::launch_dependent(list, shape_for(greedy->segments - first, stream), course,
+    CPRIM_TRY_LAUNCH(greedy.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
+        return cprim::launch_dependent(join, shape_for(count, stream), course, span, legs);
+    }));
+    const uint64_t first = listing->positions.count > 0 ? 0 : greedy.segments - 1;
+    return cprim::launch_dependent(list, shape_for(greedy.segments - first, stream), course,
                                    *listing, first);
 }

@@ -39,14 +39,12 @@ cprim_status cprim_clear_bitmap(const cprim_call *call, const cprim_ranked_bitma
 cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *matches,
                                 const cprim_listing *listing) {
     const cprim_ranked_bitmap *const bitmap = &matches->bitmap;
-    const cprim_search_job job = {.sweep.counters = call->zeroed, .state = call->scratch};
-    CPRIM_TRY(cprim_call_launched(call,
-                                  cprim_launch_rank(bitmap, job.sweep.counters, NULL, call->stream),
+    CPRIM_TRY(cprim_call_launched(call, cprim_launch_rank(bitmap, call->zeroed, NULL, call->stream),
                                   "count the matches"));
     return cprim_call_launched(
         call,
         matches->greedy.gap != 0
-            ? cprim_launch_greedy(bitmap, &matches->greedy, listing, &job, call->stream)
+            ? cprim_launch_greedy(matches, listing, call->scratch, call->zeroed, call->stream)
             : cprim_launch_list(bitmap, listing, call->stream),
         "list the matches");
 }

@@ -64,8 +64,8 @@ hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *
 hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_listing *listing,
                              hipStream_t stream);
 /* Also sets state->resume, if there is a match. */
-hipError_t cprim_launch_greedy(const cprim_ranked_bitmap *bitmap, const cprim_greedy *greedy,
-                               const cprim_listing *listing, const cprim_search_job *job,
+hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing *listing,
+                               cprim_search_state *state, cprim_counters *counters,
                                hipStream_t stream);
 
 /* For rows with one key. If they cover more than `most_items` between them, sets
