@@ -74,8 +74,8 @@ static const contents *block_of(input_kind kind) {
 typedef struct list_recipe {
     const char *name;
     size_t count, shortest, longest;
-    input_kind input;
     void (*add)(const struct list_recipe *self, uint64_t *random, key_list *list);
+    input_kind input;
     bool has_rare_matches;
 } list_recipe;
 
@@ -148,30 +148,29 @@ static void add_own_word(const list_recipe *self, uint64_t *random, key_list *li
 }
 
 static void add_copy(const list_recipe *self, uint64_t *random, key_list *list) {
-    (void)random;
-    memcpy(add_key(list, self->longest), "return self.", self->longest);
+    static const char *const common[] = {"return self.", "def __init__"};
+    memcpy(add_key(list, self->longest), common[between(random, 0, 1)], self->longest);
 }
 
 static void add_spaces(const list_recipe *self, uint64_t *random, key_list *list) {
     const size_t m = self->shortest + list->count;
-    (void)random;
-    memset(add_key(list, m), ' ', m);
+    spell(random, " ", add_key(list, m), m);
 }
 
 static const list_recipe recipes[] = {
-    {"made-up-11", 10000, 11, 30, TEXT, add_made_up, true},
-    {"made-up-11", 1000000, 11, 30, TEXT, add_made_up, true},
-    {"made-up-4", 10000, 4, 23, TEXT, add_made_up, false},
-    {"one-short", 10001, 11, 30, TEXT, add_one_short, false},
-    {"URLs", 10000, 0, LONGEST, TEXT, add_url, false},
-    {"own-words-11", 10000, 11, LONGEST, TEXT, add_own_word, false},
-    {"own-words-4", 10000, 4, LONGEST, TEXT, add_own_word, false},
-    {"copies", 10000, 12, 12, TEXT, add_copy, false},
-    {"nested", LONGEST, 1, LONGEST, TEXT, add_spaces, false},
-    {"13-grams", 10000, 0, GRAM_TOKENS, TOKENS, add_like_input, true},
-    {"13-grams", 1000000, 0, GRAM_TOKENS, TOKENS, add_like_input, true},
-    {"barcodes", 1000000, 0, 24, DNA, add_like_input, false},
-    {"URLs-in-log", 10000, 0, LONGEST, LOG, add_url, false}};
+    {"made-up-11", 10000, 11, 30, add_made_up, TEXT, true},
+    {"made-up-11", 1000000, 11, 30, add_made_up, TEXT, true},
+    {"made-up-4", 10000, 4, 23, add_made_up, TEXT, false},
+    {"one-short", 10001, 11, 30, add_one_short, TEXT, false},
+    {"URLs", 10000, 0, LONGEST, add_url, TEXT, false},
+    {"own-words-11", 10000, 11, LONGEST, add_own_word, TEXT, false},
+    {"own-words-4", 10000, 4, LONGEST, add_own_word, TEXT, false},
+    {"copies", 20000, 12, 12, add_copy, TEXT, false},
+    {"nested", LONGEST, 1, LONGEST, add_spaces, TEXT, false},
+    {"13-grams", 10000, 0, GRAM_TOKENS, add_like_input, TOKENS, true},
+    {"13-grams", 1000000, 0, GRAM_TOKENS, add_like_input, TOKENS, true},
+    {"barcodes", 1000000, 0, 24, add_like_input, DNA, false},
+    {"URLs-in-log", 10000, 0, LONGEST, add_url, LOG, false}};
 
 /* ---- Calls */
 

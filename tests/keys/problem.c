@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 static void *with_room(void *memory, size_t *room, size_t bytes) {
-    if (bytes > *room) {
-        *room = 2 * bytes;
-        memory = realloc(memory, *room);
-        ASSERT_EQUAL(memory != NULL, true);
+    if (bytes <= *room) {
+        return memory;
     }
-    return memory;
+    *room = 2 * bytes;
+    void *const grown = realloc(memory, *room);
+    ASSERT_EQUAL(grown != NULL, true);
+    return grown;
 }
 
 void add_key(key_list *list, const void *items, size_t count) {

@@ -96,7 +96,7 @@ key_problem make_up_problem(cprim_type type, size_t input_bits, size_t key_bits,
     problem.n = ((size_t)1 << input_bits) - 1 - any_scale(&self, input_bits);
     problem.n >>= choose(state, 2) * choose(state, input_bits + 1);
     problem.flags = type == CPRIM_U8 && choose(state, 3) == 1 ? CPRIM_IGNORE_CASE : 0;
-    problem.skew = choose(state, 256 / cprim_type_size(type));
+    problem.skew = choose(state, 256);
     problem.is_pageable = choose(state, 8) == 1;
 
     unsigned char *const letters = test_malloc(problem.n + MARGIN);

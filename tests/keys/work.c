@@ -17,7 +17,7 @@ static double loads_per_byte(const unsigned char *input, key_list *list, uint32_
     const uint64_t loads = cprim_host_count().loads - before;
     test_buffer_free(&counts);
     ASSERT_OK(cprim_keys_destroy(set));
-    return (double)loads / N;
+    return (double)loads / (double)N;
 }
 
 /* The keys are pieces of the input, of many lengths, and every other one has its first byte

@@ -84,7 +84,8 @@ static cprim_status read_census(const cprim_call *call, cprim_key_build *build) 
     CPRIM_TRY_HIP(hipMemcpyAsync(&build->read, build->census, sizeof build->read, hipMemcpyDefault,
                                  call->stream),
                   "read the keys' sizes");
-    return cprim_from_hip(hipStreamSynchronize(call->stream), "read the keys' sizes");
+    return cprim_from_hip(cprim_queue_wait_stream(call->queue, call->stream),
+                          "read the keys' sizes");
 }
 
 static cprim_status build_set(cprim_call *call, void *argument) {
@@ -138,6 +139,16 @@ static cprim_status refuse_capture(const cprim_call *call) {
     return cprim_guard_end(&guard, cprim_queue_refuse_capture(call->queue, "making a set of keys"));
 }
 
+/* Freeing device memory waits for the device, and so for every user of the set. */
+static hipError_t release(cprim_keys *set) {
+    cprim_device_guard guard;
+    cprim_cleanup_begin(&guard, set->device);
+    const hipError_t error = set->memory != NULL ? hipFree(set->memory) : hipSuccess;
+    cprim_cleanup_end(&guard);
+    free(set);
+    return error;
+}
+
 cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys **keys,
                                const cprim_options *options) {
     cprim_enter(__func__);
@@ -162,22 +173,16 @@ cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys *
     cprim_keys *const set = malloc(sizeof *set);
     CPRIM_TRY(cprim_need_memory(set, "a set of keys"));
     const cprim_status status = cprim_call_run(&call, build_set, &build);
-    if (status != CPRIM_SUCCESS) {
-        cprim_ignore_hip(cprim_free_on_device(call.device, build.set.memory));
-        free(set);
-        return status;
-    }
     *set = build.set;
-    *keys = set;
-    return CPRIM_SUCCESS;
+    if (status == CPRIM_SUCCESS) {
+        *keys = set;
+    } else {
+        cprim_ignore_hip(release(set));
+    }
+    return status;
 }
 
 cprim_status cprim_keys_destroy(cprim_keys *keys) {
     cprim_enter(__func__);
-    if (keys == NULL) {
-        return CPRIM_SUCCESS;
-    }
-    const hipError_t error = cprim_free_on_device(keys->device, keys->memory);
-    free(keys);
-    return cprim_from_hip(error, "free the set of keys");
+    return keys == NULL ? CPRIM_SUCCESS : cprim_from_hip(release(keys), "free the set of keys");
 }

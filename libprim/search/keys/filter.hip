@@ -21,6 +21,19 @@ CPRIM_DEVICE uint32_t chosen(const uint32_t (&values)[own_words], uint32_t bit) 
     return (bit & 0xf0) != 0 ? high : low;
 }
 
+// Likewise: on AMD an index would copy the kernel's arguments to scratch memory.
+CPRIM_DEVICE cprim_key_class class_at(const cprim_keys &set, uint32_t number) {
+    cprim_key_class found = set.classes[0];
+    CPRIM_UNROLL
+    for (uint32_t i = 1; i < CPRIM_KEY_CLASSES; ++i) {
+        const cprim_key_class other = set.classes[i];
+        if (i == number) {
+            found = other;
+        }
+    }
+    return found;
+}
+
 // A bit for each of the thread's words, if the gram that ends `end` bytes into it is in the filter.
 template <unsigned N>
 CPRIM_DEVICE uint32_t look_up(const cprim_keys &set, const uint32_t *shared_filter,
@@ -75,7 +88,7 @@ __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
         uint32_t mask = 0;
         CPRIM_NO_UNROLL
         for (uint32_t c = 0; c < set.class_count; ++c) {
-            const cprim_key_class &each = set.classes[c];
+            const cprim_key_class each = class_at(set, c);
             CPRIM_NO_UNROLL
             for (uint32_t end = first_end; end <= word_bytes; end += each.stride) {
                 mask |= with_gram_words(each.gram_bytes, [&](auto count) {

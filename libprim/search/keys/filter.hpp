@@ -27,6 +27,16 @@ CPRIM_DEVICE uint32_t class_of(uint32_t key_bytes, uint32_t item_bytes) {
                : smaller(key_bytes, word_bytes) - 1;
 }
 
+// __byte_perm, which on AMD goes through scratch memory unless the selector is a constant.
+CPRIM_DEVICE uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t selector) {
+#ifdef __HIP_DEVICE_COMPILE__
+    const uint32_t pairs = (selector & 0x77) | (selector & 0x7700) << 8;
+    return __builtin_amdgcn_perm(high, low, (pairs | pairs << 4) & 0x07070707);
+#else
+    return __byte_perm(low, high, selector);
+#endif
+}
+
 // What each table knows of a gram.
 struct Gram {
     uint32_t sum, shared_sum;
@@ -35,20 +45,19 @@ struct Gram {
 // The gram that touches N words, and ends `end` bytes into words[N].
 template <unsigned N>
 CPRIM_DEVICE Gram gram_in(const uint32_t *words, uint32_t end, const cprim_key_class &of_class) {
-    constexpr uint32_t factors[] = {1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
     // The bytes of the first word that lie before the gram give way to its first byte.
     const uint32_t before = word_bytes * N - of_class.gram_bytes;
     const auto first_bytes = static_cast<uint32_t>(0x3333'3222'3211'3210 >> 16 * before & 0xffff);
-    uint32_t word = __byte_perm(words[0], words[1], first_bytes + 0x1111 * end);
+    uint32_t word = select_bytes(words[0], words[1], first_bytes + 0x1111 * end);
     uint32_t sum = word;
     CPRIM_UNROLL
     for (unsigned i = 1; i < N; ++i) {
-        word = __byte_perm(words[i], words[i + 1], 0x3210 + 0x1111 * end);
-        sum += word * factors[i];
+        word = select_bytes(words[i], words[i + 1], 0x3210 + 0x1111 * end);
+        sum += word * (i == 1 ? 0x85ebca6b : i == 2 ? 0xc2b2ae35 : 0x27d4eb2f);
     }
     // A crowded table would pass every gram. So it gets only their last three bytes, which at least
     // tell input that has other letters than the keys.
-    return {sum, N == 1 ? sum : __byte_perm(sum, word, of_class.is_crowded ? 0x7765 : 0x3210)};
+    return {sum, N == 1 ? sum : select_bytes(sum, word, of_class.is_crowded ? 0x7765 : 0x3210)};
 }
 
 class GramHash {
@@ -64,7 +73,7 @@ public:
 private:
     // A bit in each byte.
     static CPRIM_DEVICE uint32_t bits_for(uint64_t choice) {
-        return __byte_perm(0x08040201, 0x80402010, static_cast<uint32_t>(choice));
+        return select_bytes(0x08040201, 0x80402010, static_cast<uint32_t>(choice));
     }
 
     uint64_t product_;
@@ -72,7 +81,7 @@ private:
 
 // Calls `body` with the number of words that such a gram touches, as a constant.
 template <class Body>
-CPRIM_DEVICE auto with_gram_words(uint32_t gram_bytes, Body body) {
+[[gnu::flatten]] CPRIM_DEVICE auto with_gram_words(uint32_t gram_bytes, Body body) {
     return gram_bytes <= 4    ? body(std::integral_constant<unsigned, 1>{})
            : gram_bytes <= 8  ? body(std::integral_constant<unsigned, 2>{})
            : gram_bytes <= 12 ? body(std::integral_constant<unsigned, 3>{})

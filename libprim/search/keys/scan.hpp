@@ -149,19 +149,25 @@ template <class Begin, class Report, class End>
     };
     Scanner scanner;
     bool is_busy = false;
+    const auto go_on = [&](bool has_more) {
+        is_busy = has_more;
+        if (!has_more) {
+            end();
+        }
+    };
     for (uint32_t taken = 0;;) {
         const LaneMask idle = wave_ballot(!is_busy);
         if (count_bits(idle) >= lanes / CPRIM_REFILL_SHARE && task_of(taken) < count) {
             const uint64_t task =
                 task_of(taken + count_bits(idle & ((LaneMask{1} << lane_number()) - 1)));
             taken += count_bits(idle);
-            if (!is_busy && task < count && !(is_busy = scanner.open(job, begin(task)))) {
-                end();
+            if (!is_busy && task < count) {
+                go_on(scanner.open(job, begin(task)));
             }
         } else if (count_bits(idle) == lanes) {
             return;
-        } else if (is_busy && !(is_busy = scanner.step(job.set, report))) {
-            end();
+        } else if (is_busy) {
+            go_on(scanner.step(job.set, report));
         }
     }
 }

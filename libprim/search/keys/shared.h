@@ -4,7 +4,6 @@
 extern "C" {
 #endif
 enum { CPRIM_BATCH_ROWS = (1 << CPRIM_ROW_BITS) - 1 };
-hipError_t cprim_free_on_device(int device, void *memory);
 cprim_greedy cprim_carve_legs(cprim_carver *carver, uint64_t segments, uint64_t gap);
 #ifdef __cplusplus
 }

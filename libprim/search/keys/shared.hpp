@@ -3,13 +3,6 @@
 #include "device/bytes.hpp"
 #include "search/kernel.hpp"
 
-#define CPRIM_TRY_LAUNCH(expression)                                                               \
-    do {                                                                                           \
-        if (const hipError_t tried = (expression); tried != hipSuccess) {                          \
-            return tried;                                                                          \
-        }                                                                                          \
-    } while (0)
-
 namespace cprim {
 inline LaunchShape thread_for_each(uint64_t tasks, unsigned threads, hipStream_t stream) {
     return {grid_for(tasks / threads + 1), threads, stream};
