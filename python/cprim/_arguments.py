@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._backend import Backend, host_array
 from ._core import HOST_MEMORY, Array
-from ._types import FLOATS, NAMES, convert, decode, from_list
+from ._types import FLOATS, NAMES, convert, decode, list_as
 
 Rows: TypeAlias = tuple[Array, Array, Array]
 
@@ -61,7 +61,7 @@ def take_values(backend: Backend, values: Any, type: int, name: str, rounds: boo
             check_text_fits(type, name)
             return host_array(values.encode() if isinstance(values, str) else values, type)
         if isinstance(values, NUMBERS):
-            return host_array(convert(from_list(values, name), type, name, rounds), type)
+            return host_array(list_as(values, type, name, rounds), type)
     array = backend.view(values, name)
     if array.type == type:
         return array
@@ -83,10 +83,11 @@ def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None
     if matrix.ndim != 2:
         raise ValueError(f"{name} has {matrix.ndim} dimensions; give 2, with a row for each search")
     rows, width = matrix.shape
-    pitch, misaligned = divmod(matrix.strides[0], matrix.itemsize)
+    row_stride, item_stride = matrix.strides
+    pitch, misaligned = divmod(row_stride, matrix.itemsize)
     # The gaps between rows in host memory would be sent to the device too.
     is_sparse = matrix.device == HOST_MEMORY and pitch > 2 * width
-    if matrix.strides[1] != matrix.itemsize or pitch <= 0 or misaligned or is_sparse:
+    if item_stride != matrix.itemsize or pitch <= 0 or misaligned or is_sparse:
         matrix, pitch = backend.pack(matrix), max(width, 1)
     if lengths is not None:
         if isinstance(lengths, NUMBERS):
@@ -99,4 +100,4 @@ def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None
             raise ValueError(
                 f"lengths has the shape {lengths.shape}; give one for each of {rows} rows"
             )
-    return matrix, *backend.bounds(matrix.shape, pitch, lengths)
+    return matrix, *backend.bounds((rows, width), pitch, lengths)

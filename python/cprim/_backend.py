@@ -17,7 +17,7 @@ from . import _core
 from ._core import HOST_MEMORY, Array
 from ._types import DTYPES
 
-Queue: TypeAlias = tuple[int, int, Callable[[int], Array | None] | None]
+Queue: TypeAlias = tuple[int, int, Callable[[int], Array] | None, int]
 Shape: TypeAlias = tuple[int, ...]
 
 
@@ -48,7 +48,7 @@ class Backend:
         self.device = device
 
     def queue(self) -> Queue:
-        return max(self.device, 0), 0, None
+        return max(self.device, 0), 0, None, 0
 
     def is_capturing(self) -> bool:
         return False

@@ -48,8 +48,8 @@ class Array:
     shape: Final[tuple[int, ...]]
     strides: Final[tuple[int, ...]]  # in bytes
 
-# The device, the stream, and what may give scratch of a size.
-_Queue: TypeAlias = tuple[int, int, Callable[[int], Array | None] | None]
+# The device, the stream, what allocates scratch, and the size above which it is asked to.
+_Queue: TypeAlias = tuple[int, int, Callable[[int], Array] | None, int]
 _Rows: TypeAlias = tuple[Array, Array, Array]
 _Out: TypeAlias = Array | None
 

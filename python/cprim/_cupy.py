@@ -22,7 +22,7 @@ class CuPyBackend(Backend):
     def queue(self) -> Queue:
         # The library keeps the scratch: CuPy's pool would lend a graph's to others.
         with self._device:
-            return self.device, cupy.cuda.get_current_stream().ptr, None
+            return self.device, cupy.cuda.get_current_stream().ptr, None, 0
 
     def is_capturing(self) -> bool:
         with self._device:

@@ -84,13 +84,13 @@ class Keys:
         return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])
 
     def _table(self, backend: Backend, type: int) -> object:
-        device, stream, _ = backend.queue()
+        device, stream = backend.queue()[:2]
         table = self._tables.get((device, type))
         if table is None:
             if backend.is_capturing():
                 raise ValueError("a graph cannot build the keys' tables; search once before it")
             flags = _core.IGNORE_CASE if self._ignore_case else 0
-            made = _core.keys_create((device, stream, None), flags, self._as_rows(type))
+            made = _core.keys_create((device, stream, None, 0), flags, self._as_rows(type))
             table = self._tables.setdefault((device, type), made)
         return table
 

@@ -1,9 +1,10 @@
 """The backend for PyTorch's tensors. Its operators are in torch.py."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import torch
+from torch.compiler import is_dynamo_compiling
 from torch.utils.dlpack import to_dlpack
 
 from . import _core
@@ -23,23 +24,32 @@ class TorchBackend(Backend):
     def __init__(self, device: torch.device) -> None:
         if device.type not in ("cpu", "cuda"):
             raise ValueError(f"the data is on {device}; move it to the CPU or to cuda")
-        # Its new_empty is quicker than torch.empty with a type and a device.
-        self._template = torch.empty(0, dtype=torch.int64, device=device)
-        super().__init__(_array(self._template).device)
+        self._device = device
+        self._template = lru_cache(maxsize=256)(self._make_template)
+        super().__init__(_array(torch.empty(0, device=device)).device)
+
+    def _make_template(self, shape: Shape, dtype: torch.dtype) -> torch.Tensor:
+        """For torch.empty_like, which is the quickest way to allocate.
+
+        It holds no memory, since that might be a graph's.
+        """
+        template = torch.empty(shape, dtype=dtype, device=self._device)
+        template.untyped_storage().resize_(0)
+        return template
 
     def queue(self) -> Queue:
         if self.device == HOST_MEMORY:
             return super().queue()
         # torch.cuda.current_stream takes as long as a launch. Triton calls this too.
-        return self.device, torch._C._cuda_getCurrentRawStream(self.device), self._scratch
+        stream = torch._C._cuda_getCurrentRawStream(self.device)
+        in_graph = stream != 0 and torch.cuda.is_current_stream_capturing()
+        return self.device, stream, self._scratch, 0 if in_graph else SMALL_SCRATCH_BYTES
 
     def is_capturing(self) -> bool:
         return self.device != HOST_MEMORY and bool(torch.cuda.is_current_stream_capturing())
 
-    def _scratch(self, size: int) -> Array | None:
-        if size <= SMALL_SCRATCH_BYTES and not torch.cuda.is_current_stream_capturing():
-            return None
-        return self.empty(((size + 7) // 8,))
+    def _scratch(self, size: int) -> Array:
+        return _array(torch.empty(size, dtype=torch.uint8, device=self._device))
 
     def view(self, source: Any, name: str) -> Array:
         if not isinstance(source, torch.Tensor):
@@ -54,15 +64,18 @@ class TorchBackend(Backend):
             self.check_device(array.device, name)
         return array
 
-    def empty(self, shape: Shape) -> Array:
-        tensor = self._template.new_empty(shape)
+    def empty(self, shape: Shape, dtype: torch.dtype = torch.int64) -> Array:
+        if is_dynamo_compiling():  # it would read a template
+            tensor = torch.empty(shape, dtype=dtype, device=self._device)
+        else:
+            tensor = torch.empty_like(self._template(shape, dtype))
         return _core.view(to_dlpack(tensor), tensor)
 
     def empty_like(self, array: Array, shape: Shape) -> Array:
-        return _array(self._template.new_empty(shape, dtype=array.source.dtype))
+        return self.empty(shape, array.source.dtype)
 
     def full(self, shape: Shape, value: int) -> Array:
-        return _array(self._template.new_full(shape, value))
+        return _array(torch.full(shape, value, dtype=torch.int64, device=self._device))
 
     def head(self, array: Array, count: int) -> Array:
         return _array(array.source[:count].clone())
@@ -76,12 +89,16 @@ class TorchBackend(Backend):
         if lengths is not None and not isinstance(lengths.source, torch.Tensor):
             return super().bounds(shape, pitch, lengths)
         rows, width = shape
-        begins = torch.arange(0, rows * pitch, pitch, device=self._template.device)
+        begins = torch.arange(0, rows * pitch, pitch, device=self._device)
         if lengths is None:
             return _array(begins), _array(begins + width)
-        holds_width = lengths.type == _core.I32 and width < 2**31
-        wide = lengths.source if holds_width else lengths.source.long()
-        return _array(begins), _array(begins + wide.clamp(0, width))
+        # A negative length needs no clamping: to the library that row is empty.
+        if lengths.type == _core.I32 and width < 2**31:
+            ends = begins + lengths.source.clamp_max(width)
+        else:
+            wide = lengths.source if lengths.type == _core.I64 else lengths.source.long()
+            ends = wide.clamp_max(width).add_(begins)
+        return _array(begins), _array(ends)
 
     def result(self, array: Array) -> Any:
         return array.source

@@ -1,6 +1,8 @@
 """Item types, and the conversion of numbers in host memory from one to another."""
 
+import array
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
@@ -83,3 +85,12 @@ def convert(numbers: NDArray[Any], type: int, name: str, rounds: bool = False) -
     if not held.all():
         raise ValueError(f"{name} has {numbers[~held][0]}, which {NAMES[type]} cannot hold")
     return items
+
+
+def list_as(values: Any, type: int, name: str, rounds: bool) -> object:
+    """A number or a nested list of them, as a buffer of a type that must hold them."""
+    if type not in FLOATS and isinstance(values, list):
+        # The usual key is checked much faster here than by NumPy.
+        with suppress(OverflowError, TypeError):
+            return array.array(DTYPES[type].char, values)
+    return convert(from_list(values, name), type, name, rounds)

@@ -1,5 +1,5 @@
-/* The calls that run on a queue. Each takes (device, stream, allocate), then flags, then the C
- * call's own arguments. */
+/* The calls that run on a queue. Each takes (device, stream, allocate, own_bytes), then flags, then
+ * the C call's own arguments. */
 #include "module.h"
 
 static const char KEYS[] = "cprim.keys";
@@ -9,7 +9,8 @@ static const char MOTIF[] = "cprim.motif";
 typedef struct call {
     int device;
     void *stream;
-    PyObject *allocate; /* None, or from a size to an Array of scratch or None */
+    PyObject *allocate;   /* None, or from a size to an Array of scratch */
+    Py_ssize_t own_bytes; /* up to this size the library's own scratch is used all the same */
     cprim_queue *queue;
     cprim_options options;
     cprim_rows input, key; /* a call that has no rows uses `items` */
@@ -32,7 +33,8 @@ static int to_address(PyObject *object, void *address) {
 static int to_queue(PyObject *object, void *result) {
     call *const c = result;
     c->options.size = sizeof c->options;
-    return PyArg_ParseTuple(object, "iO&O", &c->device, to_address, &c->stream, &c->allocate);
+    return PyArg_ParseTuple(object, "iO&On", &c->device, to_address, &c->stream, &c->allocate,
+                            &c->own_bytes);
 }
 
 static int to_rows(PyObject *object, void *result) {
@@ -64,6 +66,9 @@ static PyObject *find_scratch(call *c, invoker *invoke) {
     c->options.scratch_needed = NULL;
     if (status != CPRIM_SUCCESS) {
         return raise_status(status);
+    }
+    if (bytes <= (size_t)c->own_bytes) {
+        return Py_NewRef(Py_None);
     }
     PyObject *const scratch = PyObject_CallFunction(c->allocate, "K", (unsigned long long)bytes);
     cprim_out memory;

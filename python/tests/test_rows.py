@@ -33,7 +33,7 @@ def test_a_match_does_not_cross_rows(library: Library) -> None:
 @pytest.mark.parametrize("latest", [False, True])
 def test_longest_suffix(library: Library, rng: np.random.Generator, latest: bool) -> None:
     for rows, matrix in layouts(library, rng.integers(0, 3, (9, 40), dtype=np.int32)):
-        lengths = rng.integers(-2, 45, len(rows))
+        lengths = rng.integers(-9, 45, len(rows))
         expected = [
             oracles.longest_suffix(row[: max(length, 0)], 2, 5, 4, latest)
             for row, length in zip(rows, lengths, strict=True)
@@ -41,6 +41,7 @@ def test_longest_suffix(library: Library, rng: np.random.Generator, latest: bool
         for given in (
             lengths.tolist(),
             library.array(lengths),
+            library.array(lengths.astype("i4")),
             library.array(lengths.astype("i1")),
         ):
             found = cprim.longest_suffix(matrix, given, latest=latest)

@@ -31,6 +31,12 @@ def test_compiled(rng: np.random.Generator) -> None:
         check_all(compiled(*inputs), *inputs)
 
 
+@pytest.mark.filterwarnings("ignore")  # of each break in the graph
+def test_a_plain_call_in_a_compiled_function() -> None:
+    compiled = torch.compile(lambda data: cprim.find(data + 1, [5]) * 2, backend="eager")
+    assert [int(compiled(torch.arange(start, 9))) for start in (0, 1)] == [8, 6]
+
+
 def test_bfloat16(rng: np.random.Generator) -> None:
     numbers = [1 + 2**-8, 1 + 3 * 2**-8, *rng.normal(size=20).tolist()]
     data = torch.tensor([0, *numbers], dtype=torch.bfloat16)
@@ -60,3 +66,10 @@ def test_refused() -> None:
         cprim.find(torch.ones(3, device="meta"), [1])
     with pytest.raises(ValueError, match="still alive"):
         torch.ops.cprim.keys_count(torch.arange(3), cprim.Keys([[1]]).handle)
+
+
+def test_results_are_plain_tensors_whatever_the_mode_of_an_earlier_call() -> None:
+    data = torch.arange(9)
+    with torch.inference_mode():
+        assert cprim.searchsorted(data, [[4] * 13]).sum() == 52
+    assert cprim.searchsorted(data, [[4] * 13]).add_(1).sum() == 65
