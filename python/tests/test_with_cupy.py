@@ -82,7 +82,7 @@ def test_graphs_replay_with_new_data_and_leave_no_memory() -> None:
         assert cprim.find_all(data, [1], limit=2).tolist() == [-1, -1]
         before, after = free_bytes_after(100), free_bytes_after(1000)
     print(f"free bytes before and after: {before}, {after}")
-    # Each graph has 2 MiB of scratch, which the driver hands back a little later.
+    # Each graph has 2 MiB of scratch, and the library keeps a few idle blocks.
     assert before - after < 32 << 20
 
 
