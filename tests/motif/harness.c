@@ -13,10 +13,10 @@ static cprim_out add_out(cprim_type type, size_t count) {
 static void assert_out(cprim_out out, const size_t *wanted, size_t written) {
     const size_t bytes = cprim_type_size(out.type);
     for (size_t i = 0; i < out.count; i++) {
-        uint64_t item = 0;
+        const uint64_t garbage = TEST_GARBAGE * (UINT64_MAX / 255);
+        uint64_t item = i < written ? 0 : garbage;
         memcpy(&item, image.host + ((unsigned char *)out.data - image.device) + i * bytes, bytes);
-        ASSERT_EQUAL(item, i < written ? wanted[i]
-                                       : TEST_GARBAGE * (UINT64_MAX / 255) >> (64 - 8 * bytes));
+        ASSERT_EQUAL(item, i < written ? wanted[i] : garbage);
     }
 }
 

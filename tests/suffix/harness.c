@@ -90,7 +90,7 @@ static answer plain_answer(const suffix_setup *setup, const uint8_t *row, size_t
 
 /* Wide items differ in one byte only, and which one depends on the letter. */
 static uint64_t item_of(uint8_t letter, size_t bytes) {
-    return (uint64_t)letter << 8 * (letter % bytes);
+    return (uint64_t)letter << 8 * (bytes > 1 ? letter % bytes : 0);
 }
 
 static cprim_view add_numbers(cprim_type type, const size_t *numbers, size_t count) {
@@ -122,10 +122,10 @@ static void assert_row(const suffix_setup *setup, size_t number) {
     }
     for (size_t i = 0; i < setup->draft_items; i++) {
         const size_t from = wanted.position + wanted.length + i;
-        uint64_t draft = 0;
+        uint64_t draft = from < n ? 0 : UINT64_MAX;
         memcpy(&draft, image.host + image.pieces[2].at + (number * setup->draft_items + i) * bytes,
                bytes);
-        ASSERT_EQUAL(draft, from < n ? item_of(row[from], bytes) : UINT64_MAX >> (64 - 8 * bytes));
+        ASSERT_EQUAL(draft, from < n ? item_of(row[from], bytes) : UINT64_MAX);
     }
 }
 
