@@ -1,4 +1,5 @@
-/* What a warm call costs the host, and what an out-of-order queue gains. */
+/* What a warm call costs the host, what an out-of-order queue gains, and what room for results
+ * costs. */
 #include "bench.h"
 #include "runtime/empty.h"
 
@@ -191,6 +192,40 @@ static void time_overlap(const char *name, burst_timer *timer, cprim_queue *unor
     free_burst(&in_order);
 }
 
+static double time_to_find_nothing(cprim_view input, cprim_out positions) {
+    uint64_t total = 1;
+    const double began = now_us();
+    bench_ok(cprim_find_all(bench.queue, input, CPRIM_VIEW(key_text, KEY_BYTES), positions,
+                            CPRIM_OUT(&total, 1), NULL));
+    const double us = now_us() - began;
+    bench_expect(total == 0, "a match where there is none");
+    return us;
+}
+
+/* A pageable output costs what is written to it, not what would fit. */
+static void time_room(void) {
+    if (!bench_begin_case("runtime/find_all/room-for-n")) {
+        return;
+    }
+    const size_t n = bench.bytes / 4;
+    const size_t runs = (size_t)bench.runs * 5;
+    char *const text = bench_device_alloc(n);
+    uint32_t *const positions = bench_malloc(n * sizeof *positions);
+    double *const times = bench_malloc(2 * runs * sizeof *times);
+    bench_hip(hipMemsetAsync(text, '.', n, bench.stream));
+    for (size_t run = 0; run < runs; run++) {
+        times[run] = time_to_find_nothing(CPRIM_VIEW(text, n), CPRIM_OUT(positions, n));
+        times[runs + run] = time_to_find_nothing(CPRIM_VIEW(text, n), CPRIM_OUT(positions, 1000));
+    }
+    const bench_figure figures[] = {{"cprim", bench_median(times, runs), false},
+                                    {"room for 1000", bench_median(times + runs, runs), false}};
+    bench_record(n, figures, COUNT_OF(figures));
+    free(times);
+    free(positions);
+    bench_device_free(text);
+    bench_ok(cprim_context_trim(bench.context, NULL));
+}
+
 void bench_runtime(void) {
     cprim_queue *unordered = NULL;
     cprim_queue *wrapped = NULL;
@@ -206,4 +241,5 @@ void bench_runtime(void) {
     time_overlap("64-searches-queued-ahead", time_on_device, unordered);
     bench_ok(cprim_queue_destroy(unordered));
     bench_ok(cprim_queue_destroy(wrapped));
+    time_room();
 }

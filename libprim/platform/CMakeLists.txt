@@ -5,3 +5,7 @@ if(cprim_platform STREQUAL "host")
 else()
   cprim_add_sources(cprim_objects ${cprim_platform}/platform.c)
 endif()
+if(cprim_platform STREQUAL "amd")
+  target_compile_options(cprim_objects PRIVATE
+    "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-include cprim/detail/block_votes.hpp>")
+endif()

@@ -266,7 +266,12 @@ static cprim_scratch *take_block(cprim_pool *pool, const request *asked, cprim_s
         return pop(found);
     }
     reclaim_from_graphs(pool);
-    (void)all_are_idle(pool);
+    FOR_EACH_BLOCK(block, pool) {
+        /* Asking a stream takes longer than a small call, so each gets a smallest block of its own. */
+        if (block->is_marked || asked->wanted > SMALLEST_BLOCK) {
+            (void)cprim_scratch_is_idle(block);
+        }
+    }
     const size_t beside = bytes_in_use_beside(pool, asked->stream);
     pool->peak = larger(pool->peak, beside + asked->needed);
     const size_t more_bytes = budgeted_bytes(asked->wanted);

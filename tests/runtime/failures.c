@@ -225,7 +225,7 @@ Test(memory, outgrown_scratch_is_lent_again_only_once_its_calls_have_ended) {
     ASSERT_OK(cprim_memmove(queues[0], hay.text + 101, hay.text + 100, 9, NULL));
     ASSERT_EQUAL(allocations_so_far().device, before + 1);
     gate_open(closed);
-    ASSERT_HIP(hipDeviceSynchronize());
+    ASSERT_OK(cprim_queue_finish(test_queue()));
     haystack_check(&hay, queues[1]);
     ASSERT_EQUAL(allocations_so_far().device, before + 1);
     ASSERT_OK(cprim_queue_destroy(queues[0]));
