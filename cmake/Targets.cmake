@@ -1,5 +1,18 @@
 # How each of the project's own targets is compiled.
 
+option(CPRIM_QUICK_PROGRAMS
+  "Compile all but the library unoptimised and for one AMD target, for a build that is not run" OFF)
+
+function(cprim_compile_quickly target)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX,HIP>:-O0>)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+  elseif(cprim_platform STREQUAL "amd")
+    list(GET CMAKE_HIP_ARCHITECTURES 0 first)
+    set_target_properties(${target} PROPERTIES HIP_ARCHITECTURES ${first})
+  endif()
+endfunction()
+
 function(cprim_configure_target target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF CUDA_STANDARD 17
@@ -24,6 +37,10 @@ function(cprim_configure_target target)
     endif()
   endforeach()
 
+  if(CPRIM_QUICK_PROGRAMS AND NOT target STREQUAL "cprim_objects")
+    cprim_compile_quickly(${target})
+  endif()
+
   # The runtime calls back when a graph ends, which may be after a dlclose.
   target_link_options(${target} PRIVATE
     $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>:LINKER:-z,nodelete>)
@@ -35,11 +52,12 @@ function(cprim_configure_target target)
   endif()
 endfunction()
 
-# Marks a source whose code runs on fibers, which ThreadSanitizer cannot follow.
+# Marks a source whose code runs on fibers, which ThreadSanitizer cannot follow. With nothing to see
+# there, optimising it would take longer than running it.
 function(cprim_runs_on_fibers target source)
   if(CPRIM_SANITIZE MATCHES "thread")
     set_property(SOURCE ${source} TARGET_DIRECTORY ${target}
-      APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+      APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread -O0 -g0)
   endif()
 endfunction()
 

@@ -55,3 +55,7 @@ find_nvcc() {
 
 build_packages=(gcc g++ cmake ninja-build libboost-context-dev zlib1g-dev)
 test_packages=(pkg-config libcriterion-dev seqkit bowtie-examples)
+amd_packages=(hipcc libamdhip64-dev rocm-device-libs librocprim-dev)
+disassembly_packages=(llvm-15 clang-tools-15)
+lint_packages=(clang-format-19 clang-tidy-19 libclang-rt-19-dev libamdhip64-dev)
+packaging_packages=(clang dpkg-dev file git man-db)
