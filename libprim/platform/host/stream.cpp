@@ -184,10 +184,11 @@ void drain(int device) {
 using namespace cprim::host;
 
 bool cprim_platform_is_foreign(hipStream_t stream, int device) {
-    return stream != nullptr && with_stream(stream, [&](Lock & /*lock*/, Stream &target) {
-                                    return target.device == device ? hipSuccess
-                                                                   : hipErrorInvalidDevice;
-                                }) != hipSuccess;
+    const auto compare = [&](Lock & /*lock*/, Stream &target) {
+        return target.device == device ? hipSuccess : hipErrorInvalidDevice;
+    };
+    return stream != nullptr &&
+           without_exceptions([&] { return with_stream(stream, compare); }) != hipSuccess;
 }
 
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
