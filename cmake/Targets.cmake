@@ -27,6 +27,11 @@ function(cprim_configure_target target)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wconversion>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${CPRIM_WERROR}>>:--Werror=all-warnings>")
 
+  # CUDA 12.0 takes a variable for unused if a template passes it only within braces.
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=177>)
+  endif()
+
   # An application may name no build type, and CMake has no flags for a compiler that it cannot
   # identify. Only Debug, or an -O of the user's, leaves kernels unoptimised.
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)

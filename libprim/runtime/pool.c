@@ -267,7 +267,8 @@ static cprim_scratch *take_block(cprim_pool *pool, const request *asked, cprim_s
     }
     reclaim_from_graphs(pool);
     FOR_EACH_BLOCK(block, pool) {
-        /* Asking a stream takes longer than a small call, so each gets a smallest block of its own. */
+        /* Asking a stream takes longer than a small call, so each gets a smallest block of its own.
+         */
         if (block->is_marked || asked->wanted > SMALLEST_BLOCK) {
             (void)cprim_scratch_is_idle(block);
         }

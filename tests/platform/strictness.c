@@ -3,7 +3,6 @@
 #include "wave_kernels.h"
 
 #include <cprim_host.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -118,8 +117,10 @@ Test(host, an_event_whose_stream_is_captured_or_gone) {
 
 Test(host, selecting_a_device_or_working_on_it_opens_it) {
     char path[] = "/tmp/cprim-opened-XXXXXX";
-    FILE *const file = fdopen(mkstemp(path), "r");
-    cr_assert_not_null(file);
+    const int file = mkstemp(path);
+    if (file < 0) {
+        abort();
+    }
     setenv("CPRIM_HOST_DEVICES", "3", 1);
     setenv("CPRIM_HOST_OPENED", path, 1);
     ASSERT_HIP(hipGetDevice(&(int){0}));
@@ -129,8 +130,8 @@ Test(host, selecting_a_device_or_working_on_it_opens_it) {
     ASSERT_HIP(hipSetDevice(2));
     ASSERT_EQUAL(cprim_host_opened_devices(), 1 << 0 | 1 << 2);
     char lines[8] = "";
-    ASSERT_EQUAL(fread(lines, 1, sizeof lines - 1, file), 4);
+    ASSERT_EQUAL(read(file, lines, sizeof lines - 1), 4);
     cr_assert_str_eq(lines, "0\n2\n");
-    (void)fclose(file);
+    close(file);
     unlink(path);
 }

@@ -6,7 +6,7 @@ cprim_add_test(failures allocations.c failures.c fixture.c kernels.hip pool.c pr
 if(cprim_platform STREQUAL "host")
   cprim_add_sources(test_failures ill_devices.c)
 elseif(cprim_platform STREQUAL "nvidia")
-  cprim_add_sources(test_failures cuda_contexts.c cuda_errors.c)
+  cprim_add_sources(test_failures cuda_errors.c nvidia/contexts.c)
 endif()
 
 file(STRINGS ${PROJECT_SOURCE_DIR}/include/cprim.h calls REGEX "const cprim_options \\*options\\)")

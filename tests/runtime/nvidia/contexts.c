@@ -1,6 +1,6 @@
 /* A thread that has no context goes to a device and comes back with none. */
-#include "fixture.h"
 #include "platform/platform.h"
+#include "runtime/fixture.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
