@@ -54,7 +54,8 @@ find_nvcc() {
 }
 
 build_packages=(gcc g++ cmake ninja-build libboost-context-dev zlib1g-dev)
-test_packages=(pkg-config libcriterion-dev seqkit bowtie-examples)
+test_packages=(pkg-config libcriterion-dev seqkit bowtie-examples python3-dev python3-numpy
+    python3-pytest)
 amd_packages=(hipcc libamdhip64-dev rocm-device-libs librocprim-dev)
 disassembly_packages=(llvm-15 clang-tools-15)
 lint_packages=(clang-format-19 clang-tidy-19 libclang-rt-19-dev libamdhip64-dev)
