@@ -1,13 +1,15 @@
 # How each of the project's own targets is compiled.
 
 option(CPRIM_QUICK_PROGRAMS
-  "Compile all but the library unoptimised and for one AMD target, for a build that is not run" OFF)
+  "Compile all but the library barely optimised and for one AMD target, for a build that is not run" OFF)
 
 function(cprim_compile_quickly target)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX,HIP>:-O0>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-O0>)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
   elseif(cprim_platform STREQUAL "amd")
+    # Not -O0, at which AMD's own barriers with a vote do not compile.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:HIP>:-O1>)
     list(GET CMAKE_HIP_ARCHITECTURES 0 first)
     set_target_properties(${target} PROPERTIES HIP_ARCHITECTURES ${first})
   endif()

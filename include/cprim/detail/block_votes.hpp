@@ -1,5 +1,5 @@
-// AMD's own barriers with a vote do not compile for RDNA without optimisation: their code for older
-// cards is then left in. Within namespace cprim, these hide them.
+// AMD's own barriers with a vote do not compile without optimisation: their code for other cards is
+// then left in. Within namespace cprim, these hide them.
 #pragma once
 
 #if defined(__HIP__) && !defined(__OPTIMIZE__)
