@@ -15,7 +15,7 @@ static bool has_context(void) {
 
 Test(cuda_contexts, none_is_made_by_asking_or_left_by_visiting) {
     cprim_context *const context = test_context();
-    cprim_location location;
+    cprim_location location = {CPRIM_PLACE_DEVICE, 0};
     int current = -1;
     ASSERT_HIP(hipGetDevice(&current));
     ASSERT_HIP(cprim_platform_locate(&location, &location));
