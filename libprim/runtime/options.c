@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { KNOWN_FLAGS = 0x3f };
+enum { KNOWN_FLAGS = 0x7f };
 
 static cprim_status check_taken(const cprim_options *options, uint32_t takes) {
     static const struct {
@@ -14,6 +14,7 @@ static cprim_status check_taken(const cprim_options *options, uint32_t takes) {
                  {CPRIM_NON_OVERLAPPING, "CPRIM_NON_OVERLAPPING"},
                  {CPRIM_DESCENDING, "CPRIM_DESCENDING"},
                  {CPRIM_MINUS_ONE, "CPRIM_MINUS_ONE"},
+                 {CPRIM_LATEST, "CPRIM_LATEST"},
                  {CPRIM_TAKES_COMPARE, "compare"},
                  {CPRIM_TAKES_PREDICATE, "a predicate"},
                  {CPRIM_TAKES_INDEX, "an index"}};

@@ -58,6 +58,7 @@ Test(cases, bad_arguments_write_nothing) {
     REFUSED(mismatches.type = CPRIM_F32, bad, "mismatches.type is F32");
     REFUSED(mismatches.type = CPRIM_U8, bad, "cannot hold 256");
     REFUSED(options.compare = CPRIM_NE, bad, "compare");
+    REFUSED(options.flags = CPRIM_LATEST, bad, "CPRIM_LATEST");
     REFUSED(options.flags = CPRIM_MINUS_ONE, bad, "CPRIM_MINUS_ONE");
     ASSERT_OK(cprim_motif_destroy(made));
 }

@@ -1,6 +1,5 @@
 /* cprim_longest_suffix. The rows' bounds may be on the device, so it plans by their mean length. */
 #include "runtime/device.h"
-#include "runtime/sized.h"
 #include "runtime/sizes.h"
 #include "search/operands.h"
 #include "search/suffix/job.h"
@@ -62,20 +61,6 @@ static cprim_status take_outputs(cprim_call *call, cprim_suffix_job *job) {
     return CPRIM_SUCCESS;
 }
 
-/* Takes out CPRIM_LATEST, which only this call knows. */
-static cprim_status begin_call(cprim_call *call, const char *function, cprim_queue *queue,
-                               const cprim_options *options, bool *takes_latest) {
-    cprim_options common = CPRIM_OPTIONS_INIT;
-    cprim_enter(function);
-    if (options != NULL) {
-        CPRIM_TRY(cprim_sized_read(&common, sizeof common, options, "CPRIM_OPTIONS_INIT"));
-    }
-    *takes_latest = (common.flags & CPRIM_LATEST) != 0;
-    common.flags &= ~(uint32_t)CPRIM_LATEST;
-    common.size = sizeof common;
-    return cprim_call_init(call, function, queue, &common, CPRIM_MINUS_ONE);
-}
-
 cprim_status cprim_longest_suffix(cprim_queue *queue, cprim_rows input, size_t shortest,
                                   size_t longest, cprim_out positions, cprim_out lengths,
                                   cprim_out drafts, const cprim_options *options) {
@@ -86,7 +71,8 @@ cprim_status cprim_longest_suffix(cprim_queue *queue, cprim_rows input, size_t s
                             .positions = positions,
                             .lengths = lengths,
                             .drafts = drafts};
-    CPRIM_TRY(begin_call(&call, __func__, queue, options, &job.takes_latest));
+    CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, CPRIM_MINUS_ONE | CPRIM_LATEST));
+    job.takes_latest = (call.options.flags & CPRIM_LATEST) != 0;
     job.gives_all_ones = (call.options.flags & CPRIM_MINUS_ONE) != 0;
     if (shortest == 0 || shortest > longest) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
