@@ -21,6 +21,21 @@ inline unsigned grid_for(uint64_t pieces) {
     return pieces < most_blocks ? static_cast<unsigned>(pieces) : most_blocks;
 }
 
+// For a kernel that goes through its tasks with for_each_below.
+inline LaunchShape thread_for_each(uint64_t tasks, unsigned threads, hipStream_t stream) {
+    return {grid_for(tasks / threads + 1), threads, stream};
+}
+
+// The grid's threads take the numbers in turn. On AMD, a `visit` that is not inlined puts what it
+// captures in scratch memory.
+template <class Visit>
+[[gnu::flatten]] CPRIM_DEVICE void for_each_below(uint64_t count, Visit visit) {
+    for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
+         i += gridDim.x * blockDim.x) {
+        visit(i);
+    }
+}
+
 template <class... Parameters>
 hipError_t launch(void (*kernel)(Parameters...), const LaunchShape &shape,
                   detail::Same<Parameters>... arguments) {

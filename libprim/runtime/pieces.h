@@ -1,5 +1,5 @@
-/* How an input that is too large to search at once is cut into pieces, by the library and by the
- * `cprim` program. Neighbouring pieces share one item less than the key has, so each start belongs
+/* How an input that is too large to search at once is cut into pieces.
+ * Neighbouring pieces share one item less than the key has, so each start belongs
  * to exactly one. */
 #ifndef CPRIM_RUNTIME_PIECES_H
 #define CPRIM_RUNTIME_PIECES_H

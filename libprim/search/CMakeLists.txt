@@ -5,5 +5,6 @@ cprim_add_sources(cprim_objects
   pattern/set.hip
   sink/answer.hip sink/list.hip sink/non_overlapping.hip sink/rows.hip sink/sink.c)
 add_subdirectory(items)
+add_subdirectory(keys)
 add_subdirectory(motif)
 add_subdirectory(suffix)

@@ -27,7 +27,8 @@ enum {
 enum {
     CPRIM_LONG_KEY_HASHES = 2,
     /* A row's number within a batch and a count of segments share a word. */
-    CPRIM_ROW_BITS = 24
+    CPRIM_ROW_BITS = 24,
+    CPRIM_BATCH_ROWS = (1 << CPRIM_ROW_BITS) - 1
 };
 
 /* The call's zeroed bytes. */

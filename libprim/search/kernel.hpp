@@ -20,7 +20,7 @@ namespace cprim::search {
 constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
 
 constexpr uint64_t nowhere = ~uint64_t{0};
-constexpr uint64_t row_mask = (1U << CPRIM_ROW_BITS) - 1;
+constexpr uint64_t row_mask = CPRIM_BATCH_ROWS;
 
 using JobKernel = void(cprim_search_job);
 

@@ -229,13 +229,12 @@ cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
 
 /* ---- Rows */
 
-enum { BATCH_ROWS = (1 << CPRIM_ROW_BITS) - 1 };
-
 /* Returns the bytes. */
 static size_t lay_out_rows(const cprim_call *call, const cprim_rows_request *request,
                            cprim_listed_row **list, cprim_ranked_bitmap *bitmap) {
     cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
-    *list = cprim_carve(&carver, smaller(request->positions.count, BATCH_ROWS) * sizeof **list);
+    *list =
+        cprim_carve(&carver, smaller(request->positions.count, CPRIM_BATCH_ROWS) * sizeof **list);
     if (request->keys.begins.count == 1) {
         *bitmap = cprim_carve_bitmap(&carver, request->input.items.count);
     }
@@ -296,7 +295,7 @@ cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
             "measure the rows"));
     }
     for (; job.rows.first < rows; job.rows.first += job.rows.count) {
-        job.rows.count = smaller(rows - job.rows.first, BATCH_ROWS);
+        job.rows.count = smaller(rows - job.rows.first, CPRIM_BATCH_ROWS);
         CPRIM_TRY(search_batch(call, &job, &bitmap));
     }
     return CPRIM_SUCCESS;

@@ -62,6 +62,16 @@ enum {
     CPRIM_SUFFIX_LEAST_PART = 8 * 1024,
     CPRIM_SUFFIX_CHUNK = 64 * 1024, /* shifts whose bits a block holds in shared memory */
 
+    /* Many keys. */
+    CPRIM_FILTER_THREADS = 512,
+    CPRIM_FILTER_BLOCKS = 2, /* for each compute unit */
+    CPRIM_KEY_THREADS = 256,
+    CPRIM_KEY_BLOCKS = 5,
+    /* One thread reads a segment, so a stretch that is full of candidates takes that long. */
+    CPRIM_KEY_SEGMENT_BYTES = 256,
+    CPRIM_REFILL_SHARE = 4, /* lanes get new segments once one in this many is idle */
+    CPRIM_STEP_MOVES = 5,   /* most words take no more; a lane that needs more holds up no other */
+
     /* Longer segments need less scratch, but one thread walks each. A multiple of 32. */
     CPRIM_GREEDY_SEGMENT_GAPS = 512,
     CPRIM_GREEDY_FAN_OUT = 32

@@ -1,8 +1,10 @@
 # Every build compiles the targets, and the fuzz preset links them.
-add_library(fuzz_target OBJECT search.c)
-cprim_configure_target(fuzz_target)
-target_include_directories(fuzz_target BEFORE PRIVATE ../races)
-target_link_libraries(fuzz_target PRIVATE test_support)
+foreach(name search keys)
+  add_library(fuzz_${name}_target OBJECT ${name}.c failure.c)
+  cprim_configure_target(fuzz_${name}_target)
+  target_include_directories(fuzz_${name}_target BEFORE PRIVATE ../races)
+  target_link_libraries(fuzz_${name}_target PRIVATE test_support)
+endforeach()
 
 add_library(fuzz_motif_target OBJECT motif.c)
 cprim_configure_target(fuzz_motif_target)
@@ -16,13 +18,16 @@ if(CPRIM_SANITIZE MATCHES "fuzzer")
   target_link_options(fuzz_motif PRIVATE -fsanitize=fuzzer)
 
   target_include_directories(test_support BEFORE PUBLIC ../races)
-  add_executable(fuzz_search
-    ../search/harness.c ../search/image.c ../search/oracle.c ../search/words.c)
-  cprim_configure_target(fuzz_search)
-  target_link_libraries(fuzz_search PRIVATE fuzz_target test_support)
-  target_link_options(fuzz_search PRIVATE -fsanitize=fuzzer)
+  add_executable(fuzz_search ../search/harness.c ../search/image.c)
+  add_executable(fuzz_keys ../keys/problem.c ../keys/recipe.c)
+  foreach(target fuzz_search fuzz_keys)
+    target_sources(${target} PRIVATE ../search/oracle.c ../search/words.c)
+    cprim_configure_target(${target})
+    target_link_libraries(${target} PRIVATE ${target}_target test_support)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
   # Only the library's branches should guide the fuzzer.
-  foreach(target fuzz_search fuzz_target test_support)
+  foreach(target fuzz_search fuzz_search_target fuzz_keys fuzz_keys_target test_support)
     target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
   endforeach()
   # Instrumented, the switching between fibers would take half of the time.

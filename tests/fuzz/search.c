@@ -2,10 +2,10 @@
  *
  * Raw bytes would seldom make a long key that nearly matches, so they are read as a recipe: the
  * options, a family of hard words and its lengths, and then edits to those words. */
+#include "choices.h"
 #include "search/harness.h"
 #include "search/words.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,19 +14,6 @@ enum {
     MOST_FIELDS = 5,
     MOST_ORACLE_STEPS = 1 << 21 /* n * m; beyond it, only equality of letters is checked */
 };
-
-typedef struct recipe {
-    const uint8_t *next, *end;
-} recipe;
-
-/* A number below `bound`. A recipe that has run out gives zeros. */
-static size_t take(recipe *self, size_t bound) {
-    size_t number = 0;
-    for (size_t range = 1; range < bound && self->next < self->end; range <<= 8) {
-        number += range * *self->next++;
-    }
-    return number % bound;
-}
 
 #define TAKE_ONE_OF(self, array) ((array)[take(self, COUNT_OF(array))])
 
@@ -137,17 +124,6 @@ static void report_engines(void) {
             printf("\n");
         }
     }
-}
-
-/* A failed assertion of the harness. */
-void end_test(int status, const char *format, ...) {
-    va_list arguments;
-    (void)status;
-    va_start(arguments, format);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
-    va_end(arguments);
-    abort();
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature

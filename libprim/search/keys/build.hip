@@ -1,8 +1,8 @@
 // Builds a set of keys on the device, with a thread for each key. Which key's nodes stand for a
 // shared suffix depends on the threads' timing, but no result does.
+#include "search/kernel.hpp"
 #include "search/keys/automaton.hpp"
 #include "search/keys/filter.hpp"
-#include "search/keys/shared.hpp"
 
 #include "device/number.hpp"
 

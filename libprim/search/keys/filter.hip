@@ -1,4 +1,5 @@
 // Marks the words of the input in which a key may end. Each thread takes eight words at a time.
+#include "device/bytes.hpp"
 #include "search/keys/filter.hpp"
 #include "search/keys/scan.hpp"
 

@@ -13,16 +13,6 @@ extern "C" {
 #define CPRIM_MOST_KEY_ROW_ITEMS (UINT64_MAX / CPRIM_MOST_KEYS + 0ULL)
 
 enum {
-    /* Tuning numbers, chosen on NVIDIA Hopper. None of them changes a result. */
-    CPRIM_FILTER_THREADS = 512,
-    CPRIM_FILTER_BLOCKS = 2, /* for each compute unit */
-    CPRIM_KEY_THREADS = 256,
-    CPRIM_KEY_BLOCKS = 5,
-    /* One thread reads a segment, so a stretch that is full of candidates takes that long. */
-    CPRIM_KEY_SEGMENT_BYTES = 256,
-    CPRIM_REFILL_SHARE = 4, /* lanes get new segments once one in this many is idle */
-    CPRIM_STEP_MOVES = 5,   /* most words take no more; a lane that needs more holds up no other */
-
     /* The input that a word of the candidate bitmap stands for: a bit for 4 bytes. */
     CPRIM_CANDIDATE_WORD_BYTES = 256
 };

@@ -63,7 +63,7 @@ static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set
         larger(smaller(items / (stack_size * LEAST_SEGMENT_STACKS),
                        larger(items * set->item_bytes / 5, SPARE_BYTES) / segment_bytes),
                1);
-    const cprim_greedy tree = cprim_carve_legs(carver, segments, longest_items(set) - 1);
+    const cprim_greedy tree = cprim_carve_greedy(carver, segments, longest_items(set) - 1);
     return (cprim_key_greedy){tree,
                               cprim_carve(carver, segments * stack_size * sizeof(cprim_key_match)),
                               (uint32_t)stack_size};

@@ -6,10 +6,10 @@
 // candidates hardly any.
 #pragma once
 
-#include "device/bytes.hpp"
+#include "device/number.hpp"
+#include "search/kernel.hpp"
 #include "search/keys/automaton.hpp"
 #include "search/keys/job.h"
-#include "search/keys/shared.hpp"
 
 namespace cprim::keys {
 

@@ -5,7 +5,6 @@
 
 #include "runtime/call.h"
 #include "runtime/comparison.h"
-#include "search/keys/shared.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -175,10 +175,6 @@ __global__ void __launch_bounds__(threads)
     }
 }
 
-LaunchShape shape_for(uint64_t tasks, hipStream_t stream) {
-    return {grid_for((tasks + threads - 1) / threads), threads, stream};
-}
-
 } // namespace
 } // namespace cprim::search
 
@@ -190,13 +186,16 @@ hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing
     const Course course{matches->bitmap, greedy, state, listing->positions.count == 0};
     if (course.only_counts) {
         CPRIM_TRY_LAUNCH(cprim::launch_dependent(
-            count_runs, shape_for(course.bitmap.starts / thread_starts + 1, stream), course,
+            count_runs,
+            cprim::thread_for_each(course.bitmap.starts / thread_starts, threads, stream), course,
             listing->total, counters));
     }
     CPRIM_TRY_LAUNCH(greedy.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
-        return cprim::launch_dependent(join, shape_for(count, stream), course, span, legs);
+        return cprim::launch_dependent(join, cprim::thread_for_each(count, threads, stream), course,
+                                       span, legs);
     }));
     const uint64_t first = listing->positions.count > 0 ? 0 : greedy.segments - 1;
-    return cprim::launch_dependent(list, shape_for(greedy.segments - first, stream), course,
-                                   *listing, first);
+    return cprim::launch_dependent(list,
+                                   cprim::thread_for_each(greedy.segments - first, threads, stream),
+                                   course, *listing, first);
 }

@@ -8,14 +8,6 @@
 namespace cprim::search {
 namespace {
 
-template <class Visit>
-CPRIM_DEVICE void for_each_below(uint64_t count, Visit visit) {
-    for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
-         i += gridDim.x * blockDim.x) {
-        visit(i);
-    }
-}
-
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     measure(const CPRIM_GRID_CONSTANT cprim_search_job job, uint64_t most_items) {
     cprim_search_counters &counters = *job.counters;

@@ -1,5 +1,7 @@
 #include "search/sink/sink.h"
 
+#include "runtime/sizes.h"
+
 cprim_ranked_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts) {
     cprim_ranked_bitmap bitmap = {.starts = starts, .pages = starts / CPRIM_PAGE_STARTS + 1};
     const size_t groups = bitmap.pages / CPRIM_PAGE_GROUP + 1;
@@ -12,20 +14,20 @@ cprim_ranked_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts) {
     return bitmap;
 }
 
-cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t starts, uint64_t gap) {
-    const uint64_t whole_segments = starts / gap / CPRIM_GREEDY_SEGMENT_GAPS;
+cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t segments, uint64_t gap) {
     size_t nodes = 0;
-    for (uint64_t level = whole_segments; level > 0; level /= CPRIM_GREEDY_FAN_OUT) {
+    for (uint64_t level = segments - 1; level > 0; level /= CPRIM_GREEDY_FAN_OUT) {
         nodes += level;
     }
-    return (cprim_greedy){gap, whole_segments > 0 ? whole_segments : 1,
+    return (cprim_greedy){gap, segments,
                           cprim_carve(carver, nodes * (gap + 1) * sizeof(cprim_leg))};
 }
 
 cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_t gap) {
     cprim_matches matches = {.bitmap = cprim_carve_bitmap(carver, starts)};
     if (gap > 1) {
-        matches.greedy = cprim_carve_greedy(carver, starts, gap);
+        matches.greedy =
+            cprim_carve_greedy(carver, larger(starts / gap / CPRIM_GREEDY_SEGMENT_GAPS, 1), gap);
     }
     return matches;
 }

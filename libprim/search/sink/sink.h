@@ -39,7 +39,7 @@ typedef struct cprim_greedy {
     uint64_t gap, segments;
     cprim_leg *legs;
 } cprim_greedy;
-cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t starts, uint64_t gap);
+cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t segments, uint64_t gap);
 
 /* The way from an engine to a list of matches: carve, clear the bitmap, let the engine set its
  * bits, and list. The call has zeroed bytes, and its scratch starts with a cprim_search_state. */
