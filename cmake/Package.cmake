@@ -20,10 +20,11 @@ set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME cprim-${PROJECT_VERSION})
 # The archive takes the project's own folders, and so none that a build or an editor has left.
 set(CPACK_SOURCE_INSTALLED_DIRECTORIES "")
-foreach(dir .ci bench cli cmake docs examples include libprim scripts tests)
+foreach(dir .ci bench cli cmake docs examples include libprim python scripts tests)
   list(APPEND CPACK_SOURCE_INSTALLED_DIRECTORIES ${PROJECT_SOURCE_DIR}/${dir} ${dir})
 endforeach()
-foreach(file .clang-format .clang-tidy .gitignore CMakeLists.txt CMakePresets.json LICENSE README.md)
+foreach(file .clang-format .clang-tidy .gitignore CMakeLists.txt CMakePresets.json LICENSE README.md
+    pyproject.toml)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${file})
     configure_file(${file} top-files/${file} COPYONLY)
   endif()

@@ -17,7 +17,8 @@
  *   - A pageable output makes the call wait. Bytes that the call does not write keep their values.
  *   - Waiting, `after`, `done` and CPRIM_SYNCHRONOUS cannot be captured. They are refused with
  *     CPRIM_ERROR_UNSUPPORTED, and the capture stays valid.
- * Scratch. The queue borrows it from the context, and allocates nothing once warm. A captured call
+ * Scratch. The queue borrows it from the context, and allocates nothing once warm. A call that
+ *   must allocate may first free outgrown scratch, which waits for the device. A captured call
  *   gets scratch of its own, so its graph can replay on any stream, beside anything but itself.
  * Sizes. All are 64-bit. An output type too narrow for the input's length is refused.
  * Bad arguments. They get a status, and a sentence from cprim_last_error; nothing is written. A

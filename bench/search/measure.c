@@ -99,6 +99,13 @@ static double choose_configuration(timed *peer) {
     return us[peer->wide];
 }
 
+/* The peer searched a prefix of the input, or all of it. Its offsets have 32 bits. */
+static void check_peer(const search_case *prefix, size_t expected) {
+    if (prefix->n <= UINT32_MAX) {
+        check_answer("rocPRIM", expected + prefix->m <= prefix->n ? expected : prefix->n);
+    }
+}
+
 static bench_figure time_peer(const search_case *search, size_t expected, peer_timing timing) {
     /* Enough starts to fill the device, so that the time scales. */
     const size_t prefix_starts = (size_t)4 << 20;
@@ -107,12 +114,15 @@ static bench_figure time_peer(const search_case *search, size_t expected, peer_t
     timed peer = {*search, false};
     if (timing == PEER_LOWER_BOUND) {
         peer.search.n = search->m + 16;
-        return (bench_figure){"rocPRIM's first 17 starts", bench_time_once(run_peer, &peer), false};
+        const double us = bench_time_once(run_peer, &peer);
+        check_peer(&peer.search, expected);
+        return (bench_figure){"rocPRIM's first 17 starts", us, false};
     }
     if (timing == PEER_MAY_SCALE && starts > prefix_starts) {
         peer.search.n = prefix_starts + search->m - 1;
         const double scaled_us =
             choose_configuration(&peer) * (double)starts / (double)prefix_starts;
+        check_peer(&peer.search, expected);
         if (scaled_us > 10 * too_slow_us) {
             return (bench_figure){"rocPRIM", scaled_us, true};
         }
@@ -122,10 +132,7 @@ static bench_figure time_peer(const search_case *search, size_t expected, peer_t
     if (timing == PEER_IN_FULL || us < too_slow_us / 10) {
         us = bench_time(run_peer, &peer);
     }
-    /* Its offsets have 32 bits. */
-    if (search->n <= UINT32_MAX) {
-        check_answer("rocPRIM", expected);
-    }
+    check_peer(search, expected);
     return (bench_figure){"rocPRIM", us, false};
 }
 

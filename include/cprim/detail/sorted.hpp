@@ -6,6 +6,7 @@
 // So unsorted input still gives a position from 0 to n, in as many steps as sorted input.
 #pragma once
 
+#include <cprim/detail/block_votes.hpp>
 #include <cprim/detail/sorted_query.h>
 #include <cprim/detail/view.hpp>
 
