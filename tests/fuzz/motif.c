@@ -51,7 +51,7 @@ static void count_rejecting(const cprim_motif_pattern *pattern, unsigned byte, u
         for (; slot / 4 < tests->groups[group].end; slot++) {
             const cprim_quad *const quad = &tests->quads[slot / 4];
             (slot / 4 < tests->groups[group].strict_end ? strict : loose)[quad->places[slot % 4]] +=
-                entry >> quad->classes[slot % 4] & 1;
+                (uint8_t)(entry >> quad->classes[slot % 4] & 1);
         }
     }
 }

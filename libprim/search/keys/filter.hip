@@ -24,6 +24,7 @@ CPRIM_DEVICE uint32_t chosen(const uint32_t (&values)[own_words], uint32_t bit) 
 
 // Likewise: on AMD an index would copy the kernel's arguments to scratch memory.
 CPRIM_DEVICE cprim_key_class class_at(const cprim_keys &set, uint32_t number) {
+#ifdef __HIP_DEVICE_COMPILE__
     cprim_key_class found = set.classes[0];
     CPRIM_UNROLL
     for (uint32_t i = 1; i < CPRIM_KEY_CLASSES; ++i) {
@@ -33,6 +34,9 @@ CPRIM_DEVICE cprim_key_class class_at(const cprim_keys &set, uint32_t number) {
         }
     }
     return found;
+#else
+    return set.classes[number];
+#endif
 }
 
 // A bit for each of the thread's words, if the gram that ends `end` bytes into it is in the filter.
@@ -61,7 +65,26 @@ CPRIM_DEVICE uint32_t look_up(const cprim_keys &set, const uint32_t *shared_filt
     return skips_words ? mask * 3 : mask;
 }
 
-__global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
+// By the whole grid. `mask_of` gives the bits of a thread's words.
+template <class MaskOf>
+CPRIM_DEVICE void mark_words(const cprim_key_job &job, MaskOf mask_of) {
+    const InputBytes input(job.input, job.how, job.input.count * job.set.item_bytes);
+    auto *const masks = reinterpret_cast<uint8_t *>(job.candidates);
+    for_each_below(job.candidate_words * sizeof *job.candidates, [&](uint64_t i) {
+        const uint64_t offset = (i * own_words - earlier_words) * word_bytes - job.skew;
+        Window window = input.fetch<earlier_words + own_words, vector_bytes>(offset);
+        input.prefetch(offset + uint64_t{gridDim.x} * blockDim.x * own_words * word_bytes);
+        if (job.set.fold_case) {
+            CPRIM_UNROLL
+            for (uint32_t &word : window.word) {
+                word = fold_letters(word);
+            }
+        }
+        masks[i] = static_cast<uint8_t>(mask_of(window));
+    });
+}
+
+[[gnu::flatten]] __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
     filter(const CPRIM_GRID_CONSTANT cprim_key_job job) {
     const cprim_keys &set = job.set;
     struct alignas(Chunk) Table {
@@ -73,19 +96,18 @@ __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
     }
     __syncthreads();
 
-    const InputBytes input(job.input, job.how, job.input.count * set.item_bytes);
     const uint32_t first_end = smaller(set.item_bytes, word_bytes);
-    auto *const masks = reinterpret_cast<uint8_t *>(job.candidates);
-    for_each_below(job.candidate_words * sizeof *job.candidates, [&](uint64_t i) {
-        const uint64_t offset = (i * own_words - earlier_words) * word_bytes - job.skew;
-        Window window = input.fetch<earlier_words + own_words, vector_bytes>(offset);
-        input.prefetch(offset + uint64_t{gridDim.x} * blockDim.x * own_words * word_bytes);
-        if (set.fold_case) {
-            CPRIM_UNROLL
-            for (uint32_t &word : window.word) {
-                word = fold_letters(word);
-            }
-        }
+    // Most lists need one lookup for a word, and then the loops over classes would cost much.
+    if (const cprim_key_class only = set.classes[0];
+        set.class_count == 1 && only.stride >= word_bytes) {
+        with_gram_words(only.gram_bytes, [&](auto count) {
+            mark_words(job, [&](const Window &window) {
+                return look_up<decltype(count)::value>(set, table.words, window, only, first_end);
+            });
+        });
+        return;
+    }
+    mark_words(job, [&](const Window &window) {
         uint32_t mask = 0;
         CPRIM_NO_UNROLL
         for (uint32_t c = 0; c < set.class_count; ++c) {
@@ -97,7 +119,7 @@ __global__ void __launch_bounds__(CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS)
                 });
             }
         }
-        masks[i] = static_cast<uint8_t>(mask);
+        return mask;
     });
 }
 
