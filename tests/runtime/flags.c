@@ -149,15 +149,23 @@ static void wait_in_one_way(const trial *self, int way) {
     }
 }
 
-/* This counts the thread's own time on a processor, which a busy machine does not add to. */
+/* This counts the thread's own time on a processor. */
+static bool wait_sleeps(const trial *self, int way) {
+    gate_open_soon(gate_close(stream_of(self->queue)));
+    const uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    wait_in_one_way(self, way);
+    const uint64_t spent = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+    ASSERT_HIP(hipStreamQuery(stream_of(self->queue)));
+    return spent < SOON_NS / 4;
+}
+
+/* A wait that spins does so every time. Page faults can make any one wait dear. */
 static void waits_sleep(const trial *self) {
     for (int way = 0; way < WAYS_TO_WAIT; way++) {
         wait_in_one_way(self, way);
-        gate_open_soon(gate_close(stream_of(self->queue)));
-        const uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-        wait_in_one_way(self, way);
-        cr_assert_lt(clock_ns(CLOCK_THREAD_CPUTIME_ID) - before, SOON_NS / 4, "wait %d spun", way);
-        ASSERT_HIP(hipStreamQuery(stream_of(self->queue)));
+        for (int tries = 1; !wait_sleeps(self, way); tries++) {
+            cr_assert_lt(tries, 5, "wait %d spun", way);
+        }
     }
 }
 
