@@ -10,8 +10,9 @@ constexpr unsigned own_words = 8;
 constexpr unsigned earlier_words = CPRIM_LONGEST_GRAM / word_bytes;
 using Window = Words<earlier_words + own_words>;
 
-// The value whose number is that of the one bit. An index would move the array to memory.
-CPRIM_DEVICE uint32_t chosen(const uint32_t (&values)[own_words], uint32_t bit) {
+// Of eight values, the one whose number is that of the one bit. An index would move the array to
+// memory.
+CPRIM_DEVICE uint32_t chosen(const uint32_t *values, uint32_t bit) {
     uint32_t pairs[own_words / 2];
     CPRIM_UNROLL
     for (unsigned i = 0; i < own_words / 2; ++i) {
@@ -39,6 +40,17 @@ CPRIM_DEVICE cprim_key_class class_at(const cprim_keys &set, uint32_t number) {
 #endif
 }
 
+CPRIM_DEVICE bool is_in_shared(const uint32_t *shared_filter, const Gram &gram) {
+    const GramHash hash(gram.shared_sum);
+    return (hash.shared_bits() & ~shared_filter[hash.word_among(CPRIM_SHARED_FILTER_WORDS)]) == 0;
+}
+
+CPRIM_DEVICE bool is_in_global(const cprim_keys &set, uint32_t sum) {
+    const GramHash hash(sum);
+    const auto found = load<uint32_t>(set.global_filter + hash.word_among(set.global_filter_words));
+    return (hash.global_bits() & ~found) == 0;
+}
+
 // A bit for each of the thread's words, if the gram that ends `end` bytes into it is in the filter.
 template <unsigned N>
 CPRIM_DEVICE uint32_t look_up(const cprim_keys &set, const uint32_t *shared_filter,
@@ -48,21 +60,47 @@ CPRIM_DEVICE uint32_t look_up(const cprim_keys &set, const uint32_t *shared_filt
     CPRIM_UNROLL
     for (unsigned i = 0; i < own_words; ++i) {
         const Gram gram = gram_in<N>(window.word + earlier_words - N + i, end, of_class);
-        const GramHash hash(gram.shared_sum);
         sums[i] = gram.sum;
-        const uint32_t found = shared_filter[hash.word_among(CPRIM_SHARED_FILTER_WORDS)];
-        mask |= (hash.shared_bits() & ~found) == 0 ? 1U << i : 0;
+        mask |= is_in_shared(shared_filter, gram) ? 1U << i : 0;
     }
     const bool skips_words = of_class.stride > word_bytes;
     mask &= skips_words ? 0x55 : 0xff;
     for (uint32_t left = mask; left != 0; left &= left - 1) {
         const uint32_t bit = left & (0 - left);
-        const GramHash hash(chosen(sums, bit));
-        const auto found =
-            load<uint32_t>(set.global_filter + hash.word_among(set.global_filter_words));
-        mask ^= (hash.global_bits() & ~found) != 0 ? bit : 0;
+        mask ^= is_in_global(set, chosen(sums, bit)) ? 0 : bit;
     }
     return skips_words ? mask * 3 : mask;
+}
+
+// Likewise for a stride of less than a word. A wave loops as often as its busiest lane, so the
+// grams that pass at any end share one loop.
+template <unsigned N>
+CPRIM_DEVICE uint32_t look_up_at_each_end(const cprim_keys &set, const uint32_t *shared_filter,
+                                          const Window &window, const cprim_key_class &of_class) {
+    const uint32_t *const words = window.word + earlier_words - N;
+    uint32_t passed = 0; // a byte for each end
+    CPRIM_NO_UNROLL
+    for (uint32_t end = of_class.stride; end <= word_bytes; end += of_class.stride) {
+        uint32_t own = 0;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < own_words; ++i) {
+            own |= is_in_shared(shared_filter, gram_in<N>(words + i, end, of_class)) ? 1U << i : 0;
+        }
+        passed |= own << 8 * (end - 1);
+    }
+    uint32_t mask = 0;
+    while (passed != 0) {
+        const uint32_t place = lowest_bit(passed);
+        const uint32_t bit = 1U << place % 8;
+        uint32_t touched[N + 1];
+        CPRIM_UNROLL
+        for (unsigned i = 0; i <= N; ++i) {
+            touched[i] = chosen(words + i, bit);
+        }
+        mask |= is_in_global(set, gram_in<N>(touched, place / 8 + 1, of_class).sum) ? bit : 0;
+        passed &= (passed - 1) & ~(mask * 0x01010101);
+    }
+    return mask;
 }
 
 // By the whole grid. `mask_of` gives the bits of a thread's words.
@@ -112,12 +150,12 @@ CPRIM_DEVICE void mark_words(const cprim_key_job &job, MaskOf mask_of) {
         CPRIM_NO_UNROLL
         for (uint32_t c = 0; c < set.class_count; ++c) {
             const cprim_key_class each = class_at(set, c);
-            CPRIM_NO_UNROLL
-            for (uint32_t end = first_end; end <= word_bytes; end += each.stride) {
-                mask |= with_gram_words(each.gram_bytes, [&](auto count) {
-                    return look_up<decltype(count)::value>(set, table.words, window, each, end);
-                });
-            }
+            mask |= with_gram_words(each.gram_bytes, [&](auto count) {
+                constexpr unsigned n = decltype(count)::value;
+                return each.stride < word_bytes
+                           ? look_up_at_each_end<n>(set, table.words, window, each)
+                           : look_up<n>(set, table.words, window, each, first_end);
+            });
         }
         return mask;
     });
