@@ -1,6 +1,6 @@
 """Times the package against PyTorch on a GPU, checks every answer, and prints a Markdown table.
 
-Usage: python3 python/bench.py
+Usage: python3 python/bench/main.py
 """
 
 import statistics
