@@ -69,7 +69,7 @@ class Keys:
         return len(self._keys)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Keys, (self._keys, self._ignore_case)
+        return Keys, ((), self._ignore_case), {"_keys": self._keys}
 
     def _as_rows(self, type: int) -> Rows:
         parts = []

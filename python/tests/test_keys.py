@@ -57,3 +57,10 @@ def test_a_set_has_its_own_copy() -> None:
     keys = cprim.Keys(iter(listed), ignore_case=True)
     listed[0][0] = listed[1][0] = 0
     assert pickle.loads(pickle.dumps(keys)).count("ABcCÉ".encode()).tolist() == [1, 2, 1]
+
+
+def test_a_pickle_keeps_keys_that_no_one_type_holds() -> None:
+    keys = cprim.Keys([[2**63 + 1, 1], [1.0]])
+    copy = pickle.loads(pickle.dumps(keys))
+    assert copy.count(np.array([2**63 + 1, 1, 1], np.uint64)).tolist() == [1, 1]
+    assert copy.handle != keys.handle
