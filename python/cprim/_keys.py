@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -15,6 +16,9 @@ from ._core import Array
 from ._results import list_matches, search_rows
 from ._types import DTYPES, Data, Key, convert, decode, from_list
 
+# Keys that are converted together. One by one, a million would take seconds.
+BATCH = 1024
+
 
 class KeyMatches(NamedTuple):
     positions: Any
@@ -27,22 +31,48 @@ class RowMatches(NamedTuple):
     counts: Any
 
 
+def _read(source: Any, name: str) -> NDArray[Any]:
+    backend = backend_of(source)
+    array = backend.view(source, name)
+    return decode(backend.to_numpy(array), array.type)
+
+
 def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
     if isinstance(key, TEXT):
         copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
     else:
-        if isinstance(key, NUMBERS):
-            numbers = from_list(key, name)
-        else:
-            backend = backend_of(key)
-            array = backend.view(key, name)
-            numbers = decode(backend.to_numpy(array), array.type)
+        numbers = from_list(key, name) if isinstance(key, NUMBERS) else _read(key, name)
         if numbers.ndim != 1:
             raise ValueError(f"{name} has {numbers.ndim} dimensions where one row is meant")
         copy = numbers.copy()
     if len(copy) == 0:
         raise ValueError(f"{name} is empty, which would match everywhere; leave it out")
     return copy
+
+
+def _copy_keys(keys: Any) -> list[bytes | NDArray[Any]]:
+    if isinstance(keys, TEXT):
+        raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
+    if getattr(keys, "ndim", 0) == 2 and keys.shape[1] > 0:  # one download, not one for each row
+        return list(_read(keys, "keys").copy())
+    listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
+    return [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
+
+
+def _join(keys: list[bytes | NDArray[Any]], first: int, type: int) -> bytes:
+    """The items of some keys, which are numbered from `first`, in a type that must hold them."""
+    arrays = [key for key in keys if not isinstance(key, bytes)]
+    if len(arrays) == len(keys) and len({key.dtype for key in arrays}) == 1:
+        with suppress(ValueError):  # the loop below names the key
+            return convert(np.concatenate(arrays), type, "keys").tobytes()
+    parts = []
+    for i, key in enumerate(keys, first):
+        if isinstance(key, bytes):
+            check_text_fits(type, f"key {i}")
+            parts.append(key)
+        else:
+            parts.append(convert(key, type, f"key {i}").tobytes())
+    return b"".join(parts)
 
 
 # PyTorch's operators take no objects, so they find a set by its handle.
@@ -56,10 +86,7 @@ class Keys:
     """
 
     def __init__(self, keys: Iterable[Key], ignore_case: bool = False) -> None:
-        if isinstance(keys, TEXT):
-            raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
-        listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
-        self._keys = [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
+        self._keys = _copy_keys(keys)
         self._ignore_case = ignore_case
         self._tables: dict[tuple[int, int], object] = {}
         self.handle = uuid.uuid4().hex
@@ -72,13 +99,7 @@ class Keys:
         return Keys, ((), self._ignore_case), {"_keys": self._keys}
 
     def _as_rows(self, type: int) -> Rows:
-        parts = []
-        for i, key in enumerate(self._keys):
-            if isinstance(key, bytes):
-                check_text_fits(type, f"key {i}")
-                parts.append(key)
-            else:
-                parts.append(convert(key, type, f"key {i}").tobytes())
+        parts = [_join(self._keys[i : i + BATCH], i, type) for i in range(0, len(self), BATCH)]
         items = np.frombuffer(b"".join(parts), DTYPES[type])
         offsets = np.cumsum([0, *map(len, self._keys)])
         return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])

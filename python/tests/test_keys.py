@@ -64,3 +64,15 @@ def test_a_pickle_keeps_keys_that_no_one_type_holds() -> None:
     copy = pickle.loads(pickle.dumps(keys))
     assert copy.count(np.array([2**63 + 1, 1, 1], np.uint64)).tolist() == [1, 1]
     assert copy.handle != keys.handle
+
+
+def test_a_matrix_of_many_keys(library: Library) -> None:
+    matrix = library.array(np.arange(6000).reshape(3000, 2) // 10)
+    keys = cprim.Keys(matrix[::2])
+    matrix[:] = 0
+    found = keys.find_all(library.array(np.array([599, 599], np.int16)), overlapping=True)
+    assert library.read(found.which) == [1498, 1499]
+    with pytest.raises(ValueError, match="key 0 is empty"):
+        cprim.Keys(matrix[:, :0])
+    with pytest.raises(ValueError, match="key 1500 has 256, which uint8"):
+        cprim.Keys([[1]] * 1500 + [[256]]).count(library.bytes(b"abc"))
