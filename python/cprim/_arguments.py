@@ -62,6 +62,8 @@ def take_values(backend: Backend, values: Any, type: int, name: str, rounds: boo
             return host_array(values.encode() if isinstance(values, str) else values, type)
         if isinstance(values, NUMBERS):
             return host_array(list_as(values, type, name, rounds), type)
+        if hasattr(values, "as_py"):  # one item of an Arrow array
+            return take_values(backend, values.as_py(), type, name, rounds)
     array = backend.view(values, name)
     if array.type == type:
         return array

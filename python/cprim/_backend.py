@@ -32,9 +32,12 @@ def _buffer_of(source: Any, name: str) -> memoryview:
         if type(source) is not np.ndarray and np.ma.is_masked(source):
             raise ValueError(f"{name} has masked items; fill or drop them")
     try:
-        return memoryview(source)
+        view = memoryview(source)
     except TypeError:
         raise TypeError(f"{name} is a {type(source).__name__}; give bytes or an array") from None
+    if view.format == "b" and is_from(type(source), "pyarrow", "Buffer", "Scalar"):
+        return view.cast("B")  # Arrow calls its bytes signed
+    return view
 
 
 def _place(device: int) -> str:
@@ -55,6 +58,13 @@ class Backend:
 
     def view(self, source: Any, name: str) -> Array:
         """Another argument of the call, or the data itself. It must be on this device."""
+        if not isinstance(source, np.ndarray):
+            if is_from(type(source), "pyarrow", "Array", "ChunkedArray"):
+                self.check_device(HOST_MEMORY, name)
+                return backend_of(source).view(source, name)
+            if is_from(type(source), "torch", "Tensor"):
+                # DLPack refuses a tracked tensor, and misses a negation that is not yet in memory.
+                source = source.detach().resolve_neg()
         if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
             array = _core.view(_buffer_of(source, name), source)
             self.check_device(array.device, name)
@@ -65,9 +75,12 @@ class Backend:
             # DLPack numbers the default stream 1 on CUDA, and 0 on ROCm.
             stream = self.queue()[1] or int(_core.PLATFORM == "nvidia")
         try:
-            capsule = source.__dlpack__(stream=stream, max_version=(1, 0))
-        except TypeError:  # it predates DLPack 1
-            capsule = source.__dlpack__(stream=stream)
+            try:
+                capsule = source.__dlpack__(stream=stream, max_version=(1, 0))
+            except TypeError:  # it predates DLPack 1
+                capsule = source.__dlpack__(stream=stream)
+        except BufferError as error:
+            raise TypeError(f"{name} cannot be read through DLPack: {error}") from None
         return _core.view(capsule, source)
 
     def check_device(self, device: int, name: str) -> None:

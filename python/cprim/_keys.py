@@ -38,6 +38,8 @@ def _read(source: Any, name: str) -> NDArray[Any]:
 
 
 def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
+    if hasattr(key, "as_py"):  # one item of an Arrow array
+        key = key.as_py()
     if isinstance(key, TEXT):
         copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
     else:

@@ -59,3 +59,25 @@ def test_refused() -> None:
         cprim.find_rows(pa.array([["a"]]), "a")
     with pytest.raises(TypeError, match="Arrow's string"):
         cprim.find(pa.array(["a"]), "a")
+
+
+def test_buffers_are_bytes() -> None:
+    for data in (pa.py_buffer("Bé".encode()), pa.scalar("Bé")):
+        assert cprim.find(data, [0xC3]) == 1
+        assert cprim.count(data, "b", ignore_case=True) == 1
+        assert cprim.Motif("B?").count(data) == 1
+        assert cprim.find("aBé".encode(), data) == 1
+    assert cprim.find(pa.py_buffer(b""), "a") == -1
+
+
+def test_scalars_as_keys() -> None:
+    for rows in (pa.array(["aé", "é"]), pa.array([[1, 2], [2]])):
+        assert cprim.find_rows(rows, rows[1]).to_pylist() == [1, 0]
+        assert cprim.Keys([rows[1]]).find_rows(rows).positions.to_pylist() == [1, 0]
+    assert cprim.find(pa.array([1, 2]), pa.scalar(2)) == 1
+
+
+def test_arguments_beside_other_data() -> None:
+    assert cprim.searchsorted(np.arange(9), pa.chunked_array([[2], [5]])).tolist() == [2, 5]
+    with pytest.raises(ValueError, match="key has nulls"):
+        cprim.find(np.arange(9), pa.array([2, None]))

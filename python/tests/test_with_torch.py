@@ -73,3 +73,11 @@ def test_results_are_plain_tensors_whatever_the_mode_of_an_earlier_call() -> Non
     with torch.inference_mode():
         assert cprim.searchsorted(data, [[4] * 13]).sum() == 52
     assert cprim.searchsorted(data, [[4] * 13]).add_(1).sum() == 65
+
+
+def test_lazy_and_tracked_keys_beside_other_data() -> None:
+    data = np.array([-3, 3])
+    assert cprim.find(data, torch.tensor([-3j]).conj().imag) == 1
+    assert cprim.find(data, torch.nn.Parameter(torch.tensor([3.0]))) == 1
+    with pytest.raises(TypeError, match="key cannot be read"):
+        cprim.find(data, torch.ones(1).to_sparse())
