@@ -34,6 +34,8 @@ class TorchBackend(Backend):
         It holds no memory, since that might be a graph's.
         """
         template = torch.empty(shape, dtype=dtype, device=self._device)
+        if type(template) is not torch.Tensor:  # kept, it would spoil every later call
+            raise TypeError("fake tensors have no items to search; call torch.ops.cprim instead")
         template.untyped_storage().resize_(0)
         return template
 

@@ -81,3 +81,10 @@ def test_lazy_and_tracked_keys_beside_other_data() -> None:
     assert cprim.find(data, torch.nn.Parameter(torch.tensor([3.0]))) == 1
     with pytest.raises(TypeError, match="key cannot be read"):
         cprim.find(data, torch.ones(1).to_sparse())
+
+
+def test_a_call_under_fake_tensors_does_not_spoil_later_ones() -> None:
+    data = torch.arange(9)
+    with FakeTensorMode(), pytest.raises(TypeError, match="fake tensors"):
+        cprim.searchsorted(data, [[4]] * 17)
+    assert cprim.searchsorted(data, [[4]] * 17).sum() == 68
