@@ -59,7 +59,10 @@ def _encode(numbers: NDArray[Any], type: int) -> NDArray[Any]:
 
 def from_list(values: Any, name: str) -> NDArray[Any]:
     """A number or a nested list of them as an array, with no loss."""
-    numbers = np.asarray(values)
+    try:
+        numbers = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a list of numbers, or of equal rows of them") from error
     if numbers.dtype.kind in "biu":
         return numbers
     if numbers.dtype.kind == "f":
@@ -70,8 +73,10 @@ def from_list(values: Any, name: str) -> NDArray[Any]:
     raise TypeError(f"{name} has something other than real numbers; give integers or floats")
 
 
-def convert(numbers: NDArray[Any], type: int, name: str, rounds: bool = False) -> NDArray[Any]:
-    """The numbers as items of a type that must hold them. `rounds` lets floats lose digits."""
+def convert(
+    numbers: NDArray[Any], type: int, name: str, rounds: NDArray[np.bool_] | None = None
+) -> NDArray[Any]:
+    """The numbers as items of a type that must hold them. `rounds` says which may lose digits."""
     if numbers.dtype == DTYPES[type] and type != _core.BF16:
         return numbers
     with np.errstate(all="ignore"):
@@ -80,8 +85,8 @@ def convert(numbers: NDArray[Any], type: int, name: str, rounds: bool = False) -
         given = numbers.astype(np.longdouble)
         kept = decode(items, type).astype(np.longdouble)
         held = (given == kept) | (np.isnan(given) & np.isnan(kept))
-    if rounds and type in FLOATS and numbers.dtype.kind == "f":
-        held |= np.isfinite(kept) & (kept != 0)
+    if rounds is not None:
+        held |= rounds & np.isfinite(kept) & (kept != 0)
     if not held.all():
         raise ValueError(f"{name} has {numbers[~held][0]}, which {NAMES[type]} cannot hold")
     return items
@@ -93,4 +98,8 @@ def list_as(values: Any, type: int, name: str, rounds: bool) -> object:
         # The usual key is checked much faster here than by NumPy.
         with suppress(OverflowError, TypeError):
             return array.array(DTYPES[type].char, values)
-    return convert(from_list(values, name), type, name, rounds)
+    numbers = from_list(values, name)
+    if not (rounds and type in FLOATS):
+        return convert(numbers, type, name)
+    floats = [isinstance(number, float) for number in np.asarray(values, object).flat]
+    return convert(numbers, type, name, np.array(floats, bool).reshape(numbers.shape))

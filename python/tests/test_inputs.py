@@ -118,6 +118,8 @@ def other_gpu() -> OnlyDLPack:
         (lambda: cprim.find(np.arange(3), [2**63]), ValueError, "which int64"),
         (lambda: cprim.find(INTS, [2**70]), ValueError, "more than 64 bits"),
         (lambda: cprim.find(np.ones(3, "f4"), [2**24 + 1]), ValueError, "which float32"),
+        (lambda: cprim.find(np.ones(3, "f4"), [0.1, 2**24 + 1]), ValueError, "16777217"),
+        (lambda: cprim.find(INTS, [[1], [2, 3]]), ValueError, "key is not a list of numbers"),
         (lambda: cprim.find(np.ones(3, "f2"), [1e9]), ValueError, "which float16"),
         (lambda: cprim.find(np.ones(3, "f2"), [1e-20]), ValueError, "which float16"),
         (lambda: cprim.find(INTS, "ab"), TypeError, "key is text but the data is int32"),
