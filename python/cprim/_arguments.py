@@ -1,7 +1,10 @@
 """Turns what callers give into what the library takes."""
 
 import operator
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from functools import wraps
+from mmap import mmap
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,6 +18,32 @@ Rows: TypeAlias = tuple[Array, Array, Array]
 # These belong to no device. The library sends them along with the call.
 TEXT = (str, bytes, bytearray)
 NUMBERS = (list, tuple, range, int, float, np.number, np.bool_)
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def let_go(error: BaseException, *arguments: object) -> None:
+    """Drops a failed call's frames if their views would keep a buffer from closing or growing.
+
+    Otherwise `with mmap(...)` would hide the error behind a BufferError.
+    """
+    if any(isinstance(argument, mmap | memoryview | bytearray) for argument in arguments):
+        error.__traceback__ = None
+        if error.__suppress_context__:
+            error.__context__ = None
+
+
+def lets_go(call: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @wraps(call)
+    def wrapper(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        try:
+            return call(*arguments, **named)
+        except BaseException as error:
+            let_go(error, *arguments, *named.values())
+            raise
+
+    return wrapper
 
 
 def take_count(number: int, name: str) -> int:

@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import NUMBERS, TEXT, Rows, check_text_fits, match_flags, packed, take_data
+from ._arguments import (
+    NUMBERS,
+    TEXT,
+    Rows,
+    check_text_fits,
+    lets_go,
+    match_flags,
+    packed,
+    take_data,
+)
 from ._backend import Backend, backend_of, host_array
 from ._core import Array
 from ._results import list_matches, search_rows
@@ -117,6 +126,7 @@ class Keys:
             table = self._tables.setdefault((device, type), made)
         return table
 
+    @lets_go
     def find_all(
         self, data: Data, overlapping: bool = False, limit: int | None = None
     ) -> KeyMatches:
@@ -135,6 +145,7 @@ class Keys:
 
         return KeyMatches(*list_matches(backend, search, 2, limit))
 
+    @lets_go
     def count(self, data: Data, overlapping: bool = False) -> Any:
         """For each key, how many of find_all's matches are of it."""
         backend = backend_of(data)
@@ -144,6 +155,7 @@ class Keys:
         _core.keys_count(backend.queue(), match_flags(overlapping), items, table, counts)
         return backend.result(counts)
 
+    @lets_go
     def find_rows(self, rows: Data) -> RowMatches:
         """For each row, its first match's position and key, or -1, and how many matches it has.
 

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _core
-from ._arguments import match_flags, packed, take_count, take_data
+from ._arguments import lets_go, match_flags, packed, take_count, take_data
 from ._backend import backend_of
 from ._core import Array
 from ._results import list_matches
@@ -53,6 +53,7 @@ class Motif:
     def __reduce__(self) -> tuple[Any, ...]:
         return Motif, self._arguments
 
+    @lets_go
     def find_all(
         self, data: Data, overlapping: bool = True, limit: int | None = None
     ) -> MotifMatches:
@@ -71,6 +72,7 @@ class Motif:
 
         return MotifMatches(*list_matches(backend, search, 2, limit))
 
+    @lets_go
     def count(self, data: Data, overlapping: bool = True) -> Any:
         """How many matches find_all would give."""
         backend = backend_of(data)

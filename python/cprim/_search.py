@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._arguments import Rows, match_flags, packed, take_data, take_key, take_values
+from ._arguments import Rows, let_go, lets_go, match_flags, packed, take_data, take_key, take_values
 from ._backend import Queue, backend_of, host_array
 from ._core import Array
 from ._results import list_matches, search_rows
@@ -26,14 +26,23 @@ def _position(
 
 def find(data: Data, key: Key) -> Any:
     """Where the key first occurs, or -1, like bytes.find."""
-    return _position(_core.search, data, key)
+    try:  # lets_go would add to the time of a small call
+        return _position(_core.search, data, key)
+    except BaseException as error:
+        let_go(error, data, key)
+        raise
 
 
 def rfind(data: Data, key: Key) -> Any:
     """Where the key last occurs, or -1, like bytes.rfind."""
-    return _position(_core.find_end, data, key)
+    try:
+        return _position(_core.find_end, data, key)
+    except BaseException as error:
+        let_go(error, data, key)
+        raise
 
 
+@lets_go
 def count(data: Data, key: Key, overlapping: bool = False, ignore_case: bool = False) -> Any:
     """How often the key occurs, like bytes.count. `ignore_case` folds ASCII letters."""
     backend = backend_of(data)
@@ -46,6 +55,7 @@ def count(data: Data, key: Key, overlapping: bool = False, ignore_case: bool = F
     return backend.result(total)
 
 
+@lets_go
 def find_all(
     data: Data,
     key: Key,
@@ -68,6 +78,7 @@ def find_all(
     return list_matches(backend, search, 1, limit)[0]
 
 
+@lets_go
 def find_rows(rows: Data, key: Key) -> Any:
     """Where the key first occurs in each row, or -1.
 
@@ -85,6 +96,7 @@ def find_rows(rows: Data, key: Key) -> Any:
     return search_rows(backend, rows, search)[0]
 
 
+@lets_go
 def searchsorted(
     sorted: Data, values: "Key | Sequence[Any]", side: Literal["left", "right"] = "left"
 ) -> Any:

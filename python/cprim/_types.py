@@ -61,8 +61,8 @@ def from_list(values: Any, name: str) -> NDArray[Any]:
     """A number or a nested list of them as an array, with no loss."""
     try:
         numbers = np.asarray(values)
-    except ValueError as error:
-        raise ValueError(f"{name} is not a list of numbers, or of equal rows of them") from error
+    except ValueError:
+        raise ValueError(f"{name} is not a list of numbers, or of equal rows of them") from None
     if numbers.dtype.kind in "biu":
         return numbers
     if numbers.dtype.kind == "f":

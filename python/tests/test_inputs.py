@@ -65,6 +65,25 @@ def test_a_mapped_file_is_streamed_and_let_go(tmp_path: Path) -> None:
         assert cprim.rfind(mapped, "needle") == 9 << 20
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda data: cprim.find(data, [256]),
+        lambda data: cprim.rfind(data, None),
+        lambda data: cprim.count(data=data, key=[[1], []]),
+        lambda data: cprim.find_all(data, ""),
+        lambda data: cprim.find_rows(data, "a"),
+        lambda data: cprim.searchsorted(data, 256),
+        lambda data: cprim.Keys([[256]]).count(data),
+        lambda data: cprim.Keys(["a"]).find_all(data, limit=-1),
+        lambda data: cprim.Motif("a").find_all(data, limit=-1),
+    ],
+)
+def test_a_mapping_can_close_after_an_error(call: Callable[[object], object]) -> None:
+    with pytest.raises((TypeError, ValueError)), mmap.mmap(-1, 9) as mapped:
+        call(mapped)
+
+
 def test_data_is_not_copied_or_kept() -> None:
     items = np.zeros(1 << 19, np.int32)
     items.flags.writeable = False
