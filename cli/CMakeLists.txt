@@ -14,6 +14,7 @@ add_executable(cprim_cli
   gpu.c
   grep.c
   grep_lines.c
+  gzip.c
   key_files.c
   keys.c
   listing.c

@@ -3,15 +3,13 @@
  * The pieces of a plain file are parsed side by side. Each looks back to see what kind of line it
  * starts in, and reads on past its end for the overlap. Only a piece in which a record starts knows
  * the record's name. */
+#include "gzip.h"
 #include "reader.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <zlib.h>
 
 /* A header line is shorter than this, so that a piece need not look back further. */
 enum { TEXT_BYTES = 256 << 10 };
@@ -24,7 +22,7 @@ typedef enum fasta_place { LINE_START, IN_NAME, IN_REMARK, IN_SEQUENCE } fasta_p
 
 struct fasta_parser {
     const input_file *file;
-    gzFile stream; /* NULL if other tasks have the rest of the file */
+    gzip_reader *packed; /* NULL for a plain file */
     uint64_t begin, promised_end;
     char *fault;
 
@@ -36,14 +34,13 @@ struct fasta_parser {
 
     uint64_t offset; /* of `text` in the file */
     size_t at, size;
+    bool has_ended; /* a terminal says so only once */
     char text[TEXT_BYTES];
 };
 
 void free_fasta_parser(fasta_parser *parser) {
     if (parser != NULL) {
-        if (parser->stream != NULL) {
-            (void)gzclose(parser->stream);
-        }
+        close_gzip(parser->packed);
         free(parser->name.data);
         free(parser->fault);
         free(parser);
@@ -54,26 +51,12 @@ static uint64_t position(const fasta_parser *self) {
     return self->offset + self->at;
 }
 
-static void inflate_text(fasta_parser *self) {
-    const int count = gzread(self->stream, self->text, TEXT_BYTES);
-    const int cause = errno;
-    int error = Z_OK;
-    (void)gzerror(self->stream, &error);
-    self->size = count > 0 ? (size_t)count : 0;
-    if (count <= 0 && error != Z_OK) {
-        self->fault =
-            new_text("%s", error == Z_ERRNO       ? strerror(cause)
-                           : error == Z_MEM_ERROR ? "out of memory"
-                           : error == Z_BUF_ERROR ? "is cut short: its gzip data ends early"
-                                                  : "has damaged gzip data");
-    }
-}
-
 static void read_plain_text(fasta_parser *self, size_t room) {
-    bool has_ended = false;
-    const int error =
-        read_file(self->file, self->offset, self->text, room, false, &self->size, &has_ended);
-    if (error != 0 || (has_ended && self->offset + self->size < self->promised_end)) {
+    self->size = 0;
+    const int error = self->has_ended ? 0
+                                      : read_file(self->file, self->offset, self->text, room, false,
+                                                  &self->size, &self->has_ended);
+    if (error != 0 || (self->has_ended && self->offset + self->size < self->promised_end)) {
         self->fault = new_text("%s", error != 0 ? strerror(error) : SHRUNK_FAULT);
     }
 }
@@ -83,8 +66,8 @@ static bool has_text(fasta_parser *self) {
     if (self->fault == NULL && self->at == self->size) {
         self->offset += self->size;
         self->at = 0;
-        if (self->stream != NULL) {
-            inflate_text(self);
+        if (self->packed != NULL) {
+            self->size = read_gzip(self->packed, self->text, TEXT_BYTES, &self->fault);
         } else {
             read_plain_text(self, TEXT_BYTES);
         }
@@ -125,14 +108,9 @@ static fasta_parser *open_parser(const read_task *task) {
         look_back(self);
         return self;
     }
-    if (!task->is_piece) {
-        const int descriptor = dup(file->descriptor);
-        if (descriptor < 0 ||
-            (file->is_regular && lseek(descriptor, (off_t)file->start, SEEK_SET) < 0)) {
-            give_up(strerror(errno));
-        }
-        self->stream = require_memory(gzdopen(descriptor, "rb"));
-        (void)gzbuffer(self->stream, TEXT_BYTES / 2);
+    if (has_text(self) && starts_with(self->text, self->size, GZIP_MAGIC)) {
+        self->packed = open_gzip(file, self->text, self->size);
+        self->size = 0;
     }
     if (has_text(self)) {
         const file_format format = guess_format(self->text, self->size);

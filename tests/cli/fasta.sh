@@ -11,6 +11,11 @@ bed() {
 # The end of the first record and the start of the last would make a match.
 clean='>one a description\nGGATGTTCATCCAGGATGGATGAAAAAAAAAAAAAAAAAAAAAAGG\n>empty\n>two\nATGNCATCC\n'
 
+# One block of bgzip. Its size field is left 0, which only an index needs.
+bgzip_block() {
+    printf '\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\0\0' && gzip -n | tail -c +11
+}
+
 layouts() {
     local -r sites=$(bed one 0 5 GGATG 0 + one 7 12 GGATG 0 - one 13 18 GGATG 0 + \
         one 17 22 GGATG 0 + two 4 9 GGATG 0 -)
@@ -29,6 +34,8 @@ layouts() {
             --fasta GGATG clean short-lines crlf remark blocks.gz
     done
     expect 0 "$sites" --fasta GGATG < <(cat blocks.gz)
+    { bgzip_block <clean && bgzip_block </dev/null; } >bgzip.gz
+    expect 0 "$sites $sites $sites" --fasta GGATG < <(cat bgzip.gz bgzip.gz blocks.gz)
     expect 1 '' --fasta GGATG </dev/null
 }
 
@@ -59,11 +66,15 @@ bad_files() {
     printf "$clean" | gzip >whole.gz
     head -c -4 whole.gz >short.gz
     { cat short.gz && printf xxxx; } >damaged.gz
+    { cat whole.gz && printf "$clean"; } >mixed.gz
+    { cat whole.gz && head -c 1 whole.gz; } >second.gz
+    printf "$clean" | bgzip_block >bgzip.gz
     mkdir folder
     local -A causes=([bare]='is not FASTA: it starts with something else' [fastq]='is not FASTA: it starts with @'
         [header]='is cut short' [joined]='has > inside line 2' [numbered]='is not FASTA: line 3 has "1"'
         [zeros]='is not FASTA: line 2 has the byte 0x00' [wide]='is not FASTA: it is UTF-16'
         [short.gz]='is cut short' [damaged.gz]='has damaged gzip data' [folder]='is a folder'
+        [mixed.gz]='has something else after' [second.gz]='is cut short' [bgzip.gz]='is cut short'
         [missing]='No such file')
     says=cprim: expect 2 whole.gz:5 --fasta -c GGATG "${!causes[@]}" whole.gz
     local file
