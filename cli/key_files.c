@@ -120,14 +120,32 @@ static char *clean_line(key_syntax syntax, char *text, size_t *size) {
     return text + indent;
 }
 
+/* Turns each CR that ends a line by itself into an LF. */
+static void unify_line_ends(key_syntax syntax, char *text, size_t size) {
+    while (size > 0 && (text[size - 1] == '\r' || text[size - 1] == '\n')) {
+        size--;
+    }
+    if (syntax == KEY_BYTES && memchr(text, '\n', size) != NULL) {
+        return; /* such a key may hold a CR */
+    }
+    for (char *at = memchr(text, '\r', size); at != NULL;) {
+        const size_t run = strspn(at, "\r");
+        if (at[run] != '\n') {
+            memset(at, '\n', run);
+        }
+        at = memchr(at + run, '\r', size - (size_t)(at + run - text));
+    }
+}
+
 static bool add_lines(key_list *keys, key_syntax syntax, char *text, size_t size) {
-    const char separator = memchr(text, '\n', size) != NULL ? '\n' : '\r';
+    unify_line_ends(syntax, text, size);
     const char *const end = text + size;
-    /* Spaces may be meant or not, so the first line of each kind is pointed out. */
+    /* Spaces and CRs may be meant or not, so the first line of each kind is pointed out. */
     bool notes_blank = syntax == KEY_BYTES;
     bool notes_trailing = syntax == KEY_BYTES;
+    bool notes_return = true;
     for (uint32_t line = 1; text < end; line++) {
-        const char *const found = memchr(text, separator, (size_t)(end - text));
+        const char *const found = memchr(text, '\n', (size_t)(end - text));
         const size_t line_bytes = (size_t)((found != NULL ? found : end) - text);
         size_t length = line_bytes;
         const char *const key = clean_line(syntax, text, &length);
@@ -139,6 +157,9 @@ static bool add_lines(key_list *keys, key_syntax syntax, char *text, size_t size
             }
         } else if (!add_key(keys, syntax, key, length, line)) {
             return false;
+        } else if (notes_return && memchr(key, '\r', length) != NULL) {
+            notes_return = complain_of_key(
+                keys, line, "has a CR inside it, which is part of its key; end all lines alike");
         } else if (isblank((unsigned char)key[length - 1]) && notes_trailing) {
             notes_trailing =
                 complain_of_key(keys, line, "ends with a space or a tab, which is part of its key");

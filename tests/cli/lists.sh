@@ -44,11 +44,13 @@ dense_matches() {
 saved_lists() {
     printf 'one two' >text
     local list
-    for list in 'two\r\none\r\n' '\xef\xbb\xbftwo\n\xef\xbb\xbfone' 'two\rone\r' 'two\r\none\n\r\n\n'; do
+    for list in 'two\r\none\r\n' '\xef\xbb\xbftwo\n\xef\xbb\xbfone' 'two\rone\r' 'two\rone\n' \
+        'two\r\r\none' 'two\r\none\n\r\n\n'; do
         printf "$list" | expect 0 '0:2 4:1' -f - text
     done
     printf 'two\n \none\n' | says='line 2 of (standard input) has only spaces' expect 0 '0:3 4:1' -f - text
     printf 'one\ntwo \n' | says='line 2 of (standard input) ends with a space' expect 0 0:1 -f - text
+    printf 'a\rb\none\n' | says='line 1 of (standard input) has a CR inside' expect 0 0:2 -f - text
     for list in UTF-16 UTF-16LE UTF-16BE; do
         echo two | iconv -t "$list" >wide
         refused 'the list wide is UTF-16' -f wide text
@@ -69,6 +71,7 @@ numbers() {
     expect 0 '0:1 1:2 2:5 3:4' --type u16 --overlapping -f list tokens
     CPRIM_PIECE_BYTES=8 expect 0 '0:1 2:5' --type u16 -f list < <(cat tokens)
     printf '1;2;\n;;\n2,3,,\n' | expect 0 '0:1 1:3' --type u16 --overlapping -f - tokens
+    printf '1,2\r\r2,3\r\n3,1\n' | expect 0 '0:1 1:3 2:4' --type u16 --overlapping -f - tokens
     printf '1,0;2\n' | says='has "0;2"' expect 2 '' --type u16 -f - tokens
     refused 'line 4 of list has "258"; for u8' --type u8 -f list tokens
     refused '-f is for bytes and integers' --type f32 -f list tokens
