@@ -76,7 +76,7 @@ static bool multiply_shape(const char *shape, uint64_t *size) {
 static const item_type *parse_descr(input_file *file, const char *descr) {
     const int length = (int)strspn(descr, "<>|=0123456789abcfimuMOSUV");
     const item_type *type = NULL;
-    if (length == 3 && isdigit((unsigned char)descr[2])) {
+    if (length == 3 && strchr("biuf", descr[1]) != NULL && isdigit((unsigned char)descr[2])) {
         char name[16];
         (void)snprintf(name, sizeof name, "%c%d", descr[1] == 'b' ? 'u' : descr[1],
                        8 * (descr[2] - '0'));

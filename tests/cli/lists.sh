@@ -123,12 +123,14 @@ bad_arrays() {
     npy "'<u2'" False '(3,)' '\1\0' >short
     npy "'<u2'" False '(0,)' '\1\0' >long
     npy "'<u2'" False '(9999999999, 9999999999)' '' >huge
+    npy "'<U2'" False '(1,)' 'a\0\0\0b\0\0\0' >strings
     head -c 50 short >header
     printf 'PK\3\4....' >archive
     touch empty
     local -A causes=([big]='is big-endian' [fortran]='is in Fortran order' [object]='is an object array'
         [structured]='is a structured array' [complex]='has the dtype "<c8"' [short]='is cut short'
         [long]='holds more than one array' [huge]='has a damaged header' [header]='is cut short in its header'
+        [strings]='has the dtype "<U2"'
         [archive]='is not a .npy file: it is an archive' [empty]='is not a .npy file' [missing]='No such file')
     says=cprim: expect 2 '' --npy 1 "${!causes[@]}"
     local file
