@@ -8,12 +8,17 @@ bool starts_with(const char *bytes, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
 }
 
-bool is_dna(const char *bytes, size_t size) {
-    size_t bases = 0;
-    while (bases < size && bytes[bases] != '\0' && strchr("ACGTUNacgtun", bytes[bases]) != NULL) {
-        bases++;
+static bool has_only(const char *bytes, size_t size, const char *letters) {
+    size_t count = 0;
+    while (count < size && bytes[count] != '\0' && strchr(letters, bytes[count]) != NULL) {
+        count++;
     }
-    return size > 0 && bases == size;
+    return size > 0 && count == size;
+}
+
+/* The rarer IUPAC letters count only as capitals, or "chr" would be DNA. */
+bool is_dna(const char *bytes, size_t size) {
+    return has_only(bytes, size, "ACGTUNacgtunRYSWKMBDHV{}");
 }
 
 static bool is_fasta(const char *head, size_t size) {
@@ -31,7 +36,7 @@ static bool is_fasta(const char *head, size_t size) {
     while (bases + length < end && !isspace((unsigned char)bases[length])) {
         length++;
     }
-    return is_dna(bases, length);
+    return has_only(bases, length, "ACGTUNacgtunRYSWKMBDHV");
 }
 
 /* Without its mark, UTF-16 shows as ASCII text with a 0 in every other byte. */

@@ -19,7 +19,7 @@ enum { FORMAT_BYTES = 1024 }; /* the most that guess_format looks at */
 
 file_format guess_format(const char *head, size_t size);
 bool starts_with(const char *bytes, size_t size, const char *prefix);
-/* Whether these are some of A, C, G, T, U and N, in either case. */
+/* Whether these look like a motif for --fasta. */
 bool is_dna(const char *bytes, size_t size);
 /* What the file is and what to type, to follow its name. */
 const char *format_advice(file_format format);
