@@ -49,6 +49,7 @@ bool open_file(input_file *file) {
         if (file->descriptor < 0) {
             file->fault = new_text("%s", strerror(errno));
         }
+        file->was_opened = file->descriptor >= 0;
     }
     return file->fault == NULL;
 }
@@ -102,9 +103,15 @@ bool is_read_once(const char *path) {
     return strcmp(path, "-") == 0 || is_stream(path, &(struct stat){0});
 }
 
+static bool is_null_device(const struct stat *status) {
+    struct stat null;
+    return S_ISCHR(status->st_mode) && stat("/dev/null", &null) == 0 &&
+           status->st_rdev == null.st_rdev;
+}
+
 bool uses_up_input(const char *key_path, char *const *paths, size_t count) {
     struct stat keys;
-    const bool keys_are_stream = is_stream(key_path, &keys);
+    const bool keys_are_stream = is_stream(key_path, &keys) && !is_null_device(&keys);
     for (size_t i = 0; i < larger(count, 1); i++) {
         const char *const path = count > 0 ? paths[i] : "-";
         struct stat input;

@@ -18,6 +18,7 @@ typedef struct input_file {
     uint64_t start, size; /* of what is to be searched in a regular file */
     bool is_array;        /* a header has promised `size`, in a stream too */
     int descriptor;       /* -1 while it is closed */
+    bool was_opened;      /* even if it is closed again */
     char *fault;          /* why it cannot be searched, to follow its name */
     file_format format;   /* known for operands, once they are open */
     atomic_bool is_done;  /* the rest of it is not wanted */

@@ -223,7 +223,7 @@ static void end_file(grep_report *self) {
                                   : state->selected;
     complain_of_file(self);
     /* As in GNU grep, what could be opened but not read still has a count. */
-    if (file->fault == NULL || (file->is_folder && !self->request->is_recursive)) {
+    if (file->fault == NULL || (file->is_folder && file->was_opened)) {
         if (output == GREP_COUNT) {
             print_name(self);
             print_number(selected, '\n');

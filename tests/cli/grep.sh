@@ -101,6 +101,10 @@ corners() {
     like_grep -vc a folder/odd
     like_grep -c -f /dev/null folder/odd
     like_grep -vx -f /dev/null folder/odd
+    like_grep -v -f /dev/null folder/odd /dev/null
+    mkdir -m 0 shut
+    like_grep -c the shut hollow
+    rmdir shut
     like_grep -L -l the folder/odd empty
     input=folder/odd like_grep -c the - folder - missing
 }
