@@ -79,6 +79,11 @@ def convert(
     """The numbers as items of a type that must hold them. `rounds` says which may lose digits."""
     if numbers.dtype == DTYPES[type] and type != _core.BF16:
         return numbers
+    if type not in FLOATS and numbers.dtype.kind in "iu" and numbers.size:
+        # Long doubles are slow, and take 16 bytes each.
+        limits = np.iinfo(DTYPES[type])
+        if limits.min <= int(numbers.min()) and int(numbers.max()) <= limits.max:
+            return numbers.astype(DTYPES[type])
     with np.errstate(all="ignore"):
         items = _encode(numbers, type)
         # On 64-bit Linux a long double holds every value of every type.
@@ -88,7 +93,7 @@ def convert(
     if rounds is not None:
         held |= rounds & np.isfinite(kept) & (kept != 0)
     if not held.all():
-        raise ValueError(f"{name} has {numbers[~held][0]}, which {NAMES[type]} cannot hold")
+        raise ValueError(f"{name} has {numbers[~held][0]!s}, which {NAMES[type]} cannot hold")
     return items
 
 
