@@ -17,6 +17,13 @@ pattern key_pattern(const key_list *keys, uint32_t flags, bool is_overlapping) {
     return made;
 }
 
+/* The library's sentence starts with the name of its call, which means nothing to our user. */
+static const char *last_cause(void) {
+    const char *const sentence = cprim_last_error();
+    const char *const colon = strstr(sentence, ": ");
+    return colon != NULL ? colon + 2 : sentence;
+}
+
 static bool add_motif(pattern *self, size_t key, cprim_syntax syntax, uint32_t mismatches) {
     const key_list *const keys = self->keys;
     char *const text = new_text("%.*s", (int)key_length(keys, key), key_bytes(keys, key));
@@ -27,7 +34,7 @@ static bool add_motif(pattern *self, size_t key, cprim_syntax syntax, uint32_t m
     free(text);
     if (status != CPRIM_SUCCESS) {
         return complain_of_key(keys, keys->lines[key], "is not a usable motif: %s",
-                               is_whole ? cprim_last_error() : "it has a zero byte");
+                               is_whole ? last_cause() : "it has a zero byte");
     }
     size_t length = 0;
     require(cprim_motif_length(motif, &length));

@@ -51,7 +51,7 @@ motifs() {
     yes $'>read\nAAAAAAAAAA' | head -200 >reads
     printf 'N\nAN\n' >list
     CPRIM_PIECE_BYTES=512 expect 0 '1:2000 2:900' --fasta --per-key -f list reads
-    refused 'not a usable motif' --fasta GGAXG clean
+    refused "not a usable motif: the motif has 'X'" --fasta GGAXG clean
     says='use cprim find --fasta' expect 1 '' 'GGRT{NGG}' clean
     expect 1 '' chr clean
     refused 'the list clean is FASTA' --fasta -f clean clean
