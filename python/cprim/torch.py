@@ -23,7 +23,14 @@ def _define(schema: str, function: Callable[..., Any], fake: Callable[..., Any])
     """`fake` makes outputs of the right shapes for the compiler."""
     name = _library.define(schema, tags=[torch.Tag.pt2_compliant_tag])
     _library.impl(name, function, "CompositeExplicitAutograd")
-    torch.library.register_fake(f"cprim::{name}", fake, lib=_library)
+
+    def checked(data: torch.Tensor, *rest: Any, **keywords: Any) -> Any:
+        # One meta tensor sends a call here, where real data would get an unwritten result.
+        if not data.is_meta and any(getattr(other, "is_meta", False) for other in rest):
+            raise ValueError(f"the data is on {data.device}, and another argument on meta")
+        return fake(data, *rest, **keywords)
+
+    torch.library.register_fake(f"cprim::{name}", checked, lib=_library)
 
 
 def _empty(data: torch.Tensor, *shape: int) -> torch.Tensor:

@@ -64,6 +64,8 @@ def test_refused() -> None:
         cprim.find(torch.ones(3, dtype=torch.complex64), [1])
     with pytest.raises(ValueError, match="on meta"):
         cprim.find(torch.ones(3, device="meta"), [1])
+    with pytest.raises(ValueError, match="another argument on meta"):
+        torch.ops.cprim.find(torch.ones(3), torch.ones(1, device="meta"))
     with pytest.raises(ValueError, match="still alive"):
         torch.ops.cprim.keys_count(torch.arange(3), cprim.Keys([[1]]).handle)
 
