@@ -16,7 +16,9 @@ CPRIM_DEVICE uint32_t chosen(const uint32_t *values, uint32_t bit) {
     uint32_t pairs[own_words / 2];
     CPRIM_UNROLL
     for (unsigned i = 0; i < own_words / 2; ++i) {
-        pairs[i] = (bit & 0xaa) != 0 ? values[2 * i + 1] : values[2 * i];
+        const uint32_t even = values[2 * i];
+        const uint32_t odd = values[2 * i + 1];
+        pairs[i] = (bit & 0xaa) != 0 ? odd : even;
     }
     const uint32_t low = (bit & 0xcc) != 0 ? pairs[1] : pairs[0];
     const uint32_t high = (bit & 0xcc) != 0 ? pairs[3] : pairs[2];
