@@ -103,7 +103,7 @@ CPRIM_DEVICE void find_mismatches(const MaskPair *masks, cprim_quad quad, uint64
 }
 
 template <unsigned Bits>
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS)
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, motif_blocks)
     counting(const CPRIM_GRID_CONSTANT cprim_motif_job job) {
     CPRIM_SHARED(Tables, table_storage);
     CPRIM_SHARED(MaskPair[(CPRIM_GROUP_CLASSES + 1) * class_masks], mask_storage);

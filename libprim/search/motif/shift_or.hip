@@ -29,7 +29,7 @@ CPRIM_DEVICE uint32_t ruled_out(const uint32_t *copies, const LaneBytes &bytes) 
            wave_shuffle(static_cast<uint32_t>(starts) << (32 - reach), lane_number() + 1);
 }
 
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS)
+__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, motif_blocks)
     shift_or(const CPRIM_GRID_CONSTANT cprim_motif_job job) {
     CPRIM_SHARED(uint32_t[256 * banks], copies);
     for (uint32_t byte = threadIdx.x; byte < 256; byte += blockDim.x) {

@@ -8,6 +8,13 @@
 
 namespace cprim::search {
 
+// For the launch bounds. AMD's 64 KiB of shared memory holds the tables of only two blocks.
+#ifdef __HIP_DEVICE_COMPILE__
+constexpr unsigned motif_blocks = 2;
+#else
+constexpr unsigned motif_blocks = CPRIM_MOTIF_BLOCKS;
+#endif
+
 using LaneBytes = Words<lane_words>;
 
 // base + scale × byte i. NVIDIA's dot product does it in one instruction, on a unit that is idle.
