@@ -123,9 +123,7 @@ static void count_devices(void *argument) {
     if (status == CPRIM_SUCCESS && found->count == 0) { /* this says why */
         status = cprim_device_describe(0, &(cprim_device_info){.size = sizeof(cprim_device_info)});
     }
-    const char *const after_name = strchr(cprim_last_error(), ' ');
-    (void)snprintf(found->report.cause, sizeof found->report.cause, "%s",
-                   after_name != NULL ? after_name + 1 : "");
+    (void)snprintf(found->report.cause, sizeof found->report.cause, "%s", last_cause());
     found->report.verdict = status == CPRIM_SUCCESS              ? CPRIM_VERDICT_PASS
                             : status == CPRIM_ERROR_DEVICE_FAULT ? CPRIM_VERDICT_FAIL
                                                                  : CPRIM_VERDICT_SKIPPED;

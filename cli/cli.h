@@ -17,6 +17,8 @@ int command_grep(int argc, char **argv);
 int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Complains with the library's sentence, unless the status is success. */
 bool succeeded(cprim_status status);
+/* The library's sentence without the name of its call, which means nothing to our user. */
+const char *last_cause(void);
 /* Names the option that getopt_long has just refused, given its short options and the last argument
  * that it has finished with. */
 void complain_of_option(const char *command, const char *letters, const char *argument);

@@ -27,6 +27,12 @@ bool succeeded(cprim_status status) {
     return status == CPRIM_SUCCESS;
 }
 
+const char *last_cause(void) {
+    const char *const sentence = cprim_last_error();
+    const char *const colon = strstr(sentence, ": ");
+    return colon != NULL ? colon + 2 : sentence;
+}
+
 void complain_of_option(const char *command, const char *letters, const char *argument) {
     const char letter[] = {'-', (char)optopt, '\0'};
     /* A long option that was given a value that it does not take leaves its own letter here. */

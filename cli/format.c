@@ -17,8 +17,10 @@ static bool has_only(const char *bytes, size_t size, const char *letters) {
 }
 
 /* The rarer IUPAC letters count only as capitals, or "chr" would be DNA. */
+#define DNA_LETTERS "ACGTUNacgtunRYSWKMBDHV"
+
 bool is_dna(const char *bytes, size_t size) {
-    return has_only(bytes, size, "ACGTUNacgtunRYSWKMBDHV{}");
+    return has_only(bytes, size, DNA_LETTERS "{}");
 }
 
 static bool is_fasta(const char *head, size_t size) {
@@ -36,7 +38,7 @@ static bool is_fasta(const char *head, size_t size) {
     while (bases + length < end && !isspace((unsigned char)bases[length])) {
         length++;
     }
-    return has_only(bases, length, "ACGTUNacgtunRYSWKMBDHV");
+    return has_only(bases, length, DNA_LETTERS);
 }
 
 /* Without its mark, UTF-16 shows as ASCII text with a 0 in every other byte. */

@@ -17,13 +17,6 @@ pattern key_pattern(const key_list *keys, uint32_t flags, bool is_overlapping) {
     return made;
 }
 
-/* The library's sentence starts with the name of its call, which means nothing to our user. */
-static const char *last_cause(void) {
-    const char *const sentence = cprim_last_error();
-    const char *const colon = strstr(sentence, ": ");
-    return colon != NULL ? colon + 2 : sentence;
-}
-
 static bool add_motif(pattern *self, size_t key, cprim_syntax syntax, uint32_t mismatches) {
     const key_list *const keys = self->keys;
     char *const text = new_text("%.*s", (int)key_length(keys, key), key_bytes(keys, key));
