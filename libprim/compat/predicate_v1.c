@@ -12,7 +12,7 @@ typedef struct job_v1 {
     cprim_view input, key;
     cprim_out result;
     cprim_bitmap bitmap;
-    void *state;
+    void *state;    /* 40 bytes */
     void *counters; /* 40 bytes, all zeros before and after */
     cprim_goal goal;
     bool key_is_row;
@@ -34,16 +34,15 @@ enum {
     WAVE_KEY_ITEMS = 8192
 };
 
-cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_job *job,
-                                    void *state) {
+cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_job *job) {
     const cprim_sweep *const sweep = &job->sweep;
+    cprim_search_state *const state = job->state;
     /* The kernel knows only one way to say "not found", and always writes a result. */
     const bool translates = sweep->not_found != sweep->input.count ||
                             (sweep->goal == CPRIM_GOAL_COUNT && sweep->result.data == NULL);
-    const job_v1 old = {
-        sweep->input,  sweep->key, translates ? CPRIM_OUT(&job->state->position, 1) : sweep->result,
-        sweep->bitmap, state,      call->zeroed,
-        sweep->goal,   false};
+    const cprim_out result = translates ? CPRIM_OUT(&state->position, 1) : sweep->result;
+    const job_v1 old = {sweep->input,        sweep->key,   result,      sweep->bitmap,
+                        state->predicate_v1, call->zeroed, sweep->goal, false};
     const uint32_t threads =
         sweep->key.count > WAVE_KEY_ITEMS ? CPRIM_SWEEP_THREADS : call->traits->wave_width;
     const size_t blocks =
@@ -55,10 +54,7 @@ cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_j
     CPRIM_TRY(cprim_call_launched(
         call, (hipError_t)launch(&old, &stage, call->options.predicate_data, call->stream),
         "run the predicate's kernel"));
-    return !translates ? CPRIM_SUCCESS
-                       : cprim_call_launched(call,
-                                             cprim_launch_answer(&sweep->result, sweep->not_found,
-                                                                 &job->state->position,
-                                                                 sweep->input.count, call->stream),
-                                             "run the answer kernel");
+    return translates ? cprim_copy_answer(call, &sweep->result, &state->position,
+                                          sweep->input.count, sweep->not_found)
+                      : CPRIM_SUCCESS;
 }

@@ -5,10 +5,6 @@
 #include "runtime/call.h"
 #include "search/job.h"
 
-enum { CPRIM_PREDICATE_V1_STATE_BYTES = 40 };
-
-/* `state` is that many bytes of scratch. */
-cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_job *job,
-                                    void *state);
+cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_job *job);
 
 #endif

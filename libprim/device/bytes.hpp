@@ -25,6 +25,17 @@ template <unsigned N>
 struct Words {
     uint32_t word[N];
 
+    // Word i is make(i).
+    template <class Make>
+    [[gnu::flatten]] static CPRIM_DEVICE Words of(Make make) {
+        Words words;
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < N; ++i) {
+            words.word[i] = make(i);
+        }
+        return words;
+    }
+
     // The four bytes from `byte` on.
     CPRIM_DEVICE uint32_t at(unsigned byte) const {
         return byte % 4 == 0 ? word[byte / 4]
@@ -38,15 +49,15 @@ struct Words {
         word[i + 1] = static_cast<uint32_t>(bits >> 32);
     }
 
-    // Count words from that one on. Zeros follow the last.
-    template <unsigned First, unsigned Count = N>
+    // Count words from that byte on. Zeros follow the last.
+    template <unsigned Byte, unsigned Count = N>
     CPRIM_DEVICE Words<Count> from() const {
-        Words<Count> words;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < Count; ++i) {
-            words.word[i] = First + i < N ? word[(First + i) % N] : 0;
-        }
-        return words;
+        return Words<Count>::of(
+            [&](unsigned i) { return Byte / 4 + i < N ? at((Byte + 4 * i) % (4 * N)) : 0; });
+    }
+
+    CPRIM_DEVICE Words operator^(const Words &other) const {
+        return of([&](unsigned i) { return word[i] ^ other.word[i]; });
     }
 
     // Shifts them in from the top, which keeps the array in registers where an index would not.
@@ -72,14 +83,10 @@ CPRIM_DEVICE Words<N> shifted(Words<Loaded> around, uint32_t skew) {
             around.word[i] = (skew & 4 * gap) != 0 ? later : own;
         }
     }
-    Words<N> words;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < N; ++i) {
-        words.word[i] = Alignment >= 4 ? around.word[i]
-                                       : __funnelshift_r(around.word[i],
-                                                         around.word[(i + 1) % Loaded], skew * 8);
-    }
-    return words;
+    return Words<N>::of([&](unsigned i) {
+        return __funnelshift_r(around.word[i], around.word[(i + 1) % Loaded],
+                               Alignment >= 4 ? 0 : skew * 8);
+    });
 }
 
 CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &how,
@@ -90,23 +97,15 @@ CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &
 }
 
 // Eight bytes, of which those outside the first `size` read as zeros.
-CPRIM_DEVICE uint64_t read_at_edge(const void *data, uint64_t size, uint64_t offset) {
-    const auto first = static_cast<uint32_t>(smaller(0 - offset, 8)) * (offset > size ? 1 : 0);
-    const auto end = static_cast<uint32_t>(offset + 8 < size + 8 ? smaller(size - offset, 8) : 0);
-    const uintptr_t address = reinterpret_cast<uintptr_t>(data) + offset;
-    Words<2> words{};
+CPRIM_RARE uint64_t gather_packed(const unsigned char *data, uint64_t size, uint64_t offset) {
+    uint64_t bits = 0;
     CPRIM_UNROLL
     for (unsigned i = 0; i < 8; ++i) {
-        if (i >= first && i < end) {
-            words.word[i / 4] |=
-                uint32_t{load<uint8_t>(reinterpret_cast<const void *>(address + i))} << i % 4 * 8;
+        if (offset + i < size) {
+            bits |= uint64_t{load<uint8_t>(data + (offset + i))} << 8 * i;
         }
     }
-    return words.pair(0);
-}
-
-CPRIM_RARE uint64_t gather_packed(const void *data, uint64_t size, uint64_t offset) {
-    return read_at_edge(data, size, offset);
+    return bits;
 }
 
 CPRIM_RARE uint64_t gather_scattered(const cprim_view &view, const cprim_comparison &how,
@@ -174,25 +173,26 @@ public:
         CPRIM_NO_UNROLL
         for (unsigned done = 0; offset + 4 * N < size() + 4 * N && done < N; done += 2) {
             words.push_pair(packed_size_ != 0
-                                ? gather_packed(view_.data, packed_size_, offset + 4 * done)
+                                ? gather_packed(data(), packed_size_, offset + 4 * done)
                                 : gather_scattered(view_, how_, offset + 4 * done));
         }
         return words;
     }
 
-    // Several at once share the branches.
-    template <unsigned... N>
-    CPRIM_DEVICE void make_canonical(Words<N> &...words) const {
-        if (how_.each.sign != 0) {
-            (make_floats_canonical(words), ...);
-        } else if (how_.fold_case) {
-            (fold(words), ...);
-        }
-    }
-
     template <unsigned N>
     CPRIM_DEVICE Words<N> canonical(Words<N> words) const {
-        make_canonical(words);
+        if (const uint64_t signs = how_.each.sign; signs != 0) {
+            // A magnitude other than 0 carries into the sign's place.
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < N; i += 2) {
+                const uint64_t bits =
+                    words.pair(i) & (~signs | ((words.pair(i) & ~signs) + ~signs));
+                const uint64_t nans = IsKey ? nan_signs(bits, how_.each) : 0;
+                words.set_pair(i, (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans);
+            }
+        } else if (how_.fold_case) {
+            return Words<N>::of([&](unsigned i) { return fold_letters(words.word[i]); });
+        }
         return words;
     }
 
@@ -208,9 +208,10 @@ public:
     }
 
     // Starts to bring that byte's neighbourhood into the L2 cache.
-    CPRIM_DEVICE void prefetch([[maybe_unused]] uint64_t offset) const {
+    CPRIM_DEVICE void prefetch([[maybe_unused]] uint64_t offset,
+                               [[maybe_unused]] bool is_inside = false) const {
 #ifdef __CUDA_ARCH__
-        if (has_packed(offset, 1)) {
+        if (is_inside || has_packed(offset, 1)) {
             asm volatile("prefetch.global.L2 [%0];" ::"l"(data() + offset));
         }
 #endif
@@ -221,27 +222,6 @@ private:
         return static_cast<const unsigned char *>(view_.data);
     }
 
-    template <unsigned N>
-    static CPRIM_DEVICE void fold(Words<N> &words) {
-        CPRIM_UNROLL
-        for (uint32_t &word : words.word) {
-            word = fold_letters(word);
-        }
-    }
-
-    // A magnitude other than 0 carries into the sign's place.
-    template <unsigned N>
-    CPRIM_DEVICE void make_floats_canonical(Words<N> &words) const {
-        const uint64_t signs = how_.each.sign;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < N; i += 2) {
-            const uint64_t magnitudes = words.pair(i) & ~signs;
-            const uint64_t bits = words.pair(i) & (~signs | (magnitudes + ~signs));
-            const uint64_t nans = IsKey ? nan_signs(bits, how_.each) : 0;
-            words.set_pair(i, (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans);
-        }
-    }
-
     const cprim_view &view_;
     const cprim_comparison &how_;
     const uint64_t packed_size_;
@@ -250,32 +230,26 @@ private:
 using InputBytes = Bytes<false>;
 using KeyBytes = Bytes<true>;
 
-// A bit for each `Unit` bytes that are not all 0, at the first of them.
-template <unsigned Unit, unsigned N>
+// A bit for each `Unit` bytes that are not all 0. The bits lie `Gap` apart: 1, or Unit.
+template <unsigned Unit, unsigned Gap = Unit, unsigned N>
 CPRIM_DEVICE uint32_t nonzero_units(const Words<N> &words) {
     constexpr uint32_t tops = Unit == 1 ? 0x80808080 : 0x80008000;
     uint32_t mask = 0;
+    uint32_t any = 0;
     CPRIM_UNROLL
     for (unsigned i = N; i-- > 0;) {
-        const uint32_t word = words.word[i];
-        if constexpr (Unit == 4) {
-            mask = mask * 16 + (word != 0 ? 1 : 0);
-        } else {
+        any |= words.word[i];
+        if constexpr (Unit < 4) {
             // A unit that is not 0 has its top bit, or carries into it. The product lines those up.
-            const uint32_t flags = (((word & ~tops) + ~tops) | word) & tops;
-            mask = __funnelshift_r(flags * 0x00204081, mask, 28);
+            const uint32_t flags = (((any & ~tops) + ~tops) | any) & tops;
+            mask = __funnelshift_r(flags * (Gap == Unit ? 0x00204081 : 0x00008001), mask,
+                                   32 - 4 * Gap / Unit);
+        } else if (4 * i % Unit == 0) {
+            mask = (mask << Gap) + (any != 0 ? 1 : 0);
         }
+        any = 4 * i % Unit == 0 ? 0 : any;
     }
-    return Unit == 2 ? mask >> 1 : mask;
-}
-
-template <unsigned N>
-CPRIM_DEVICE Words<N> operator^(Words<N> a, const Words<N> &b) {
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < N; ++i) {
-        a.word[i] ^= b.word[i];
-    }
-    return a;
+    return Unit == 2 ? mask >> (Gap - 1) : mask;
 }
 
 // How many bytes are 0 before the first that is not. It is quickest where all are.
@@ -292,9 +266,8 @@ CPRIM_DEVICE uint32_t leading_zero_bytes(const Words<N> &words) {
     uint32_t first = 0;
     CPRIM_UNROLL
     for (unsigned i = N; i-- > 0;) {
-        const uint32_t word = words.word[i];
-        first = word != 0 ? 4 * i : first;
-        any = word != 0 ? word : any;
+        first = words.word[i] != 0 ? 4 * i : first;
+        any = words.word[i] != 0 ? words.word[i] : any;
     }
     return first + lowest_bit(any) / 8;
 }

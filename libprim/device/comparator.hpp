@@ -13,29 +13,14 @@
 
 namespace cprim::detail {
 
-// The ranks from `low` to low + span, wrapping round.
-template <class Word>
-struct RankRange {
-    Word low, span;
-    bool is_empty;
-
-    CPRIM_DEVICE bool contains(Word rank) const {
-        return !is_empty && static_cast<Word>(rank - low) <= span;
-    }
-};
-
 template <class Word>
 CPRIM_DEVICE Word rank_of(Word scalar, const cprim_comparison &how) {
-    if constexpr (sizeof(Word) == 1) {
-        scalar = how.fold_case ? fold_letter(scalar) : scalar;
-    }
-    return order_key(scalar, how.format);
+    return order_key(how.fold_case ? fold_letter(scalar) : scalar, how.format);
 }
 
 // The same for a scalar of any width.
 CPRIM_DEVICE uint64_t rank_at(const unsigned char *address, const cprim_comparison &how) {
-    const uint64_t bits = load_scalar(address, how.scalar_bytes);
-    return order_key(how.fold_case ? fold_letter(bits) : bits, how.format) &
+    return rank_of(load_scalar(address, how.scalar_bytes), how) &
            ~uint64_t{0} >> (64 - 8 * how.scalar_bytes);
 }
 
@@ -56,35 +41,64 @@ CPRIM_DEVICE uint32_t relation(const unsigned char *left, const unsigned char *r
     return CPRIM_EQUAL;
 }
 
+// A narrow scalar moves to the top of a word, where sums wrap round by themselves.
+template <class Word>
+using Wide = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
+template <class Word>
+constexpr unsigned top_shift = 8 * (sizeof(Wide<Word>) - sizeof(Word));
+
+// A quick form of such a scalar's rank. It leaves the sign's bit to be flipped, and puts -0 below
+// +0, and so each negative float one lower.
+template <class Word>
+CPRIM_DEVICE Wide<Word> quick_rank(Wide<Word> top, const cprim_number_format &format) {
+    const uint64_t magnitude = sizeof(Word) > 1 && format.infinity != 0 ? format.sign - 1 : 0;
+    const auto negative = static_cast<std::make_signed_t<Wide<Word>>>(top) >> (8 * sizeof top - 1);
+    return top ^ (static_cast<Wide<Word>>(negative) & static_cast<Wide<Word>>(magnitude)
+                                                          << top_shift<Word>);
+}
+
+// The quick ranks from `low` to low + span, wrapping round.
+template <class Word>
+struct RankRange {
+    Wide<Word> low, span;
+    bool is_empty;
+};
+
 // For a set whose numbers rank from `least` to `most`; if it has none, least > most.
 template <class Word>
-CPRIM_DEVICE RankRange<Word> accepted_ranks(const cprim_comparison &how, uint32_t accepted,
+CPRIM_DEVICE RankRange<Word> accepted_ranks(const cprim_number_format &format, uint32_t accepted,
                                             Word least, Word most, bool has_nan) {
-    constexpr auto all = static_cast<Word>(~Word{0});
-    const bool is_strict = (accepted & CPRIM_EQUAL) == 0;
+    const auto sign = static_cast<Word>(format.sign);
+    const bool is_float = format.infinity != 0;
+    const auto lowest = [&](Word rank) { return rank - (is_float && rank <= sign ? 1U : 0U); };
+    const auto highest = [&](Word rank) { return rank - (is_float && rank < sign ? 1U : 0U); };
+    const auto between = [&](uint64_t low, uint64_t high, bool is_empty) {
+        return RankRange<Word>{static_cast<Wide<Word>>((low ^ sign) << top_shift<Word>),
+                               static_cast<Wide<Word>>((high - low) << top_shift<Word>), is_empty};
+    };
+    const uint32_t strict = (accepted & CPRIM_EQUAL) == 0 ? 1 : 0;
     if ((accepted & CPRIM_UNORDERED) != 0) {
-        const bool excepts_one = is_strict && !has_nan && least == most;
-        return {static_cast<Word>(most + 1), static_cast<Word>(excepts_one ? all - 1 : all), false};
+        return strict != 0 && !has_nan && least == most
+                   ? between(highest(most) + 1, lowest(most) - 1, false)
+                   : between(1, 0, false);
     }
     // NaNs rank outside the infinities.
-    const bool is_float = how.format.infinity != 0;
-    const Word top = is_float ? order_key(static_cast<Word>(how.format.infinity), how.format) : all;
+    const auto top = static_cast<Word>(is_float ? format.infinity | format.sign : ~0ULL);
+    const auto bottom = static_cast<Word>(is_float ? 0 - top : 0);
     const bool takes_less = (accepted & CPRIM_LESS) != 0;
-    const Word low = takes_less ? static_cast<Word>(is_float ? 0 - top : 0) : least;
-    const Word high = (accepted & CPRIM_GREATER) != 0 ? top : most;
-    return {static_cast<Word>(is_strict && !takes_less ? low + 1 : low),
-            static_cast<Word>(high - low - (is_strict ? 1 : 0)),
-            least > most || (is_strict && low == high)};
+    return between(takes_less    ? lowest(bottom)
+                   : strict != 0 ? highest(least) + 1
+                                 : lowest(least),
+                   (accepted & CPRIM_GREATER) != 0 ? top
+                   : strict != 0                   ? lowest(most) - 1
+                                                   : highest(most),
+                   least > most || (strict != 0 && (takes_less ? most == bottom : least == top)));
 }
 
 // A comparator, as <cprim/detail/search/generic.hpp> has it. A range decides for a scalar, and
 // rules out most tuples by their first field.
 template <class Word, bool MayFold = sizeof(Word) == 1>
 class FieldComparator {
-    // A narrow scalar moves to the top of a word, where sums wrap round by themselves.
-    using Wide = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
-    static constexpr unsigned shift = 8 * (sizeof(Wide) - sizeof(Word));
-
 public:
     static constexpr uint32_t packed_stride = sizeof(Word);
 
@@ -94,7 +108,7 @@ public:
     };
     struct Condition {
         const unsigned char *key_item; // null if nothing satisfies it
-        Wide low, span;
+        Wide<Word> low, span;
     };
 
     CPRIM_DEVICE explicit FieldComparator(const cprim_comparison &how) : how_(how) {}
@@ -103,41 +117,22 @@ public:
         return {address, load<Word>(address)};
     }
 
+    // In a tuple, equal first fields leave the decision to the later ones.
     CPRIM_DEVICE Condition condition(const unsigned char *key_item) const {
         const Word first = load<Word>(key_item);
         const bool has_nan = is_nan(first, how_.format);
         const Word rank = rank_of(first, how_);
-        // In a tuple, equal first fields leave the decision to the later ones.
         const RankRange<Word> range =
-            accepted_ranks<Word>(how_, how_.accepted | (how_.fields > 1 ? CPRIM_EQUAL : 0),
+            accepted_ranks<Word>(how_.format, how_.accepted | (is_exact() ? 0 : CPRIM_EQUAL),
                                  has_nan ? 1 : rank, has_nan ? 0 : rank, has_nan);
-        const auto sign = static_cast<Word>(how_.format.sign);
-        Word low = range.low;
-        Word span = range.span;
-        // may_hold() ranks -0 below +0, and so each negative float one lower than order_key does.
-        if (how_.format.infinity != 0 && static_cast<Word>(span + 1) != 0) {
-            const auto high = static_cast<Word>(low + span);
-            low = static_cast<Word>(low - (low <= sign ? 1 : 0));
-            span = static_cast<Word>(high - (high < sign ? 1 : 0) - low);
-        }
-        return {range.is_empty ? nullptr : key_item, static_cast<Wide>(low ^ sign) << shift,
-                Wide{span} << shift};
+        return {range.is_empty ? nullptr : key_item, range.low, range.span};
     }
 
     CPRIM_DEVICE bool may_hold(const Condition &condition, const Item &item) const {
-        Word bits = item.first;
-        if constexpr (MayFold) {
-            bits = how_.fold_case ? fold_letter(bits) : bits;
-        }
-        Wide rank = Wide{bits} << shift;
-        if constexpr (sizeof(Word) > 1) {
-            const Wide magnitude =
-                how_.format.infinity != 0 ? static_cast<Wide>(how_.format.sign - 1) << shift : 0;
-            const auto negative =
-                static_cast<std::make_signed_t<Wide>>(rank) >> (8 * sizeof rank - 1);
-            rank ^= static_cast<Wide>(negative) & magnitude;
-        }
-        return condition.key_item != nullptr && rank - condition.low <= condition.span;
+        const Wide<Word> bits = MayFold && how_.fold_case ? fold_letter(item.first) : item.first;
+        return condition.key_item != nullptr &&
+               quick_rank<Word>(bits << top_shift<Word>, how_.format) - condition.low <=
+                   condition.span;
     }
 
     CPRIM_DEVICE bool holds(const Condition &condition, const Item &item) const {
@@ -147,9 +142,7 @@ public:
     }
 
     CPRIM_DEVICE bool is_exact() const { return how_.fields == 1; }
-    CPRIM_DEVICE bool is_order() const {
-        return how_.accepted != CPRIM_EQUAL && (how_.accepted & CPRIM_UNORDERED) == 0;
-    }
+    CPRIM_DEVICE bool is_order() const { return how_.is_order; }
     static CPRIM_DEVICE uint64_t breadth(const Condition &condition) {
         return condition.key_item != nullptr ? condition.span : 0;
     }

@@ -46,16 +46,10 @@ hipError_t launch(void (*kernel)(Parameters...), const LaunchShape &shape,
 // Calls `body` with a zero of the unsigned type that has `bytes` bytes.
 template <class Body>
 hipError_t with_word(size_t bytes, Body body) {
-    switch (bytes) {
-    case 1:
-        return body(uint8_t{});
-    case 2:
-        return body(uint16_t{});
-    case 4:
-        return body(uint32_t{});
-    default:
-        return body(uint64_t{});
-    }
+    return bytes == 1   ? body(uint8_t{})
+           : bytes == 2 ? body(uint16_t{})
+           : bytes == 4 ? body(uint32_t{})
+                        : body(uint64_t{});
 }
 
 } // namespace cprim

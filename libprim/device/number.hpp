@@ -20,13 +20,9 @@ CPRIM_DEVICE uint64_t divide(uint64_t amount, uint32_t part) {
 }
 
 template <class Word>
-CPRIM_DEVICE Word magnitude_of(Word bits, const cprim_number_format &format) {
-    return static_cast<Word>(bits & ~static_cast<Word>(format.sign));
-}
-
-template <class Word>
 CPRIM_DEVICE bool is_nan(Word bits, const cprim_number_format &format) {
-    return format.infinity != 0 && magnitude_of(bits, format) > static_cast<Word>(format.infinity);
+    return format.infinity != 0 &&
+           static_cast<Word>(bits & ~format.sign) > static_cast<Word>(format.infinity);
 }
 
 // For each NaN among the floats in `bits`, its sign's place. `each` is their format, repeated.

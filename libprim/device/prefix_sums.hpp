@@ -5,7 +5,7 @@
 
 namespace cprim::detail {
 
-// The sum of the lower threads' values. Adds the whole block's to `total`.
+// `total` plus the lower threads' values. Adds the whole block's to `total`.
 template <unsigned Threads>
 CPRIM_DEVICE uint64_t block_sum_before(uint64_t value, uint64_t &total) {
     CPRIM_SHARED(uint64_t[Threads / min_wave_size], wave_sums);
@@ -16,7 +16,7 @@ CPRIM_DEVICE uint64_t block_sum_before(uint64_t value, uint64_t &total) {
         wave_sums[wave] = running;
     }
     __syncthreads();
-    uint64_t before = running - value;
+    uint64_t before = total + running - value;
     for (unsigned i = 0; i < Threads / wave_size(); ++i) {
         before += i < wave ? wave_sums[i] : 0;
         total += wave_sums[i];
@@ -28,19 +28,13 @@ CPRIM_DEVICE uint64_t block_sum_before(uint64_t value, uint64_t &total) {
 // Returns the sum of all.
 template <unsigned Threads>
 CPRIM_DEVICE uint64_t block_prefix_sums(uint64_t *values, uint64_t count) {
-    const uint64_t share = (count + Threads - 1) / Threads;
-    const uint64_t first = smaller(threadIdx.x * share, count);
-    const uint64_t end = smaller(first + share, count);
-    uint64_t own = 0;
-    for (uint64_t i = first; i < end; ++i) {
-        own += load_fresh(&values[i]);
-    }
     uint64_t total = 0;
-    uint64_t before = block_sum_before<Threads>(own, total);
-    for (uint64_t i = first; i < end; ++i) {
-        const uint64_t value = load_fresh(&values[i]);
-        values[i] = before;
-        before += value;
+    for (uint64_t i = threadIdx.x; i - threadIdx.x < count; i += Threads) {
+        const uint64_t before =
+            block_sum_before<Threads>(i < count ? load_fresh(&values[i]) : 0, total);
+        if (i < count) {
+            values[i] = before;
+        }
     }
     return total;
 }

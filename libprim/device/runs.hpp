@@ -13,7 +13,7 @@ namespace cprim::detail {
 template <unsigned Places>
 class RunTracker {
 public:
-    CPRIM_DEVICE RunTracker(uint64_t begin, uint64_t run) : run_(run), open_from_(begin) {}
+    CPRIM_DEVICE RunTracker(uint64_t begin, uint64_t run) : open_from(begin), run_(run) {}
 
     // Takes the tile that starts at place `tile`. Gives a bit for each of the lane's places that
     // ends a run or, with a `Lag` of 1, that comes right after one.
@@ -28,22 +28,18 @@ public:
         const LaneMask earlier = failing & ((LaneMask{1} << lane) - 1);
         const uint32_t from = shuffle_word(tail_start, bit_width(earlier) - 1);
         const int32_t needed_end = earlier != 0 ? capped(run_) + static_cast<int32_t>(from)
-                                                : capped(open_from_ + run_ - tile);
+                                                : capped(open_from + run_ - tile);
         const int32_t too_early = needed_end - static_cast<int32_t>(lane * Places + 1 - Lag);
         const uint32_t before_failure = Lag != 0 ? failed ^ (failed - 1) : ~failed & (failed - 1);
         const uint32_t ends =
             before_failure & ~low_bits(static_cast<uint32_t>(larger(too_early, 0)));
         if (failing != 0) {
-            open_from_ = tile + shuffle_word(tail_start, bit_width(failing) - 1);
+            open_from = tile + shuffle_word(tail_start, bit_width(failing) - 1);
         }
         return (ends | (run_ < Places ? inner_ends(passed) << Lag : 0)) & low_bits(Places);
     }
 
-    // Takes places up to `end`, the last of which fails.
-    CPRIM_DEVICE void restart(uint64_t end) { open_from_ = end; }
-
-    // Just past the last failure.
-    CPRIM_DEVICE uint64_t open_from() const { return open_from_; }
+    uint64_t open_from; // just past the last failure
 
 private:
     // Far outside a tile is as good as further.
@@ -62,7 +58,6 @@ private:
     }
 
     uint64_t run_;
-    uint64_t open_from_;
 };
 
 } // namespace cprim::detail

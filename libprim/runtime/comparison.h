@@ -5,10 +5,6 @@
 #include "runtime/options.h"
 #include "runtime/view.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* How an input item can stand to a key item. A comparison is the set that it accepts. */
 enum {
     CPRIM_LESS = 1,
@@ -24,15 +20,11 @@ typedef struct cprim_comparison {
     cprim_number_format each;   /* for floats: `format`, in every scalar of 8 bytes */
     uint32_t item_bytes, scalar_bytes, fields;
     uint32_t accepted; /* relations */
-    bool fold_case;
+    bool is_order, fold_case;
 } cprim_comparison;
 
 /* Refuses flags that do not go with the comparison or the type. */
 cprim_status cprim_describe_comparison(const cprim_options *options, cprim_type type,
                                        cprim_comparison *comparison);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -158,6 +158,20 @@ cprim_status cprim_check_position_type(const cprim_out *out, const char *name, s
     return CPRIM_SUCCESS;
 }
 
+cprim_status cprim_check_packed(const cprim_view *view, const char *name) {
+    return cprim_view_is_packed(view)
+               ? CPRIM_SUCCESS
+               : cprim_fail(CPRIM_ERROR_INVALID_VALUE, "%s has %s; this call takes packed items",
+                            name, view->indices != NULL ? "indices" : "a stride");
+}
+
+cprim_status cprim_check_integer_type(cprim_type type, const char *name) {
+    return type >= CPRIM_U8 && type <= CPRIM_I64
+               ? CPRIM_SUCCESS
+               : cprim_fail(CPRIM_ERROR_INVALID_VALUE, "%s.type is %s; use an integer type", name,
+                            cprim_name_type(type).text);
+}
+
 cprim_status cprim_check_comparable(const cprim_view *a, const char *a_name, const cprim_view *b,
                                     const char *b_name) {
     if (a->type != b->type) {

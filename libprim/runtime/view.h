@@ -28,6 +28,11 @@ static inline bool cprim_view_is_packed(const cprim_view *view) {
     return view->indices == NULL && view->stride == (ptrdiff_t)cprim_type_size(view->type);
 }
 
+/* 0 if it is not packed. */
+static inline size_t cprim_packed_bytes(const cprim_view *view) {
+    return cprim_view_is_packed(view) ? view->count * cprim_type_size(view->type) : 0;
+}
+
 /* False for CPRIM_NO_OUT. */
 static inline bool cprim_is_wanted(const cprim_out *out) {
     return out->type != 0 || out->data != NULL || out->count != 0 ||
@@ -51,6 +56,9 @@ cprim_type_name cprim_name_type(cprim_type type);
 cprim_status cprim_check_view(cprim_view *view, const char *name);
 /* `count` is how many items the call may write. */
 cprim_status cprim_check_out(const cprim_out *out, const char *name, size_t count);
+/* After cprim_check_view, and before staging packs the view. */
+cprim_status cprim_check_packed(const cprim_view *view, const char *name);
+cprim_status cprim_check_integer_type(cprim_type type, const char *name);
 /* The operand is U32, I32, U64 or I64. */
 cprim_status cprim_check_count_type(cprim_type type, const char *name);
 /* The output is U32, I32, U64 or I64, and can hold `largest`. */

@@ -5,10 +5,6 @@
 #include "runtime/call.h"
 #include "search/job.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* The waves in that many blocks for each compute unit. */
 size_t cprim_waves_in(const cprim_call *call, size_t blocks);
 size_t cprim_tile_bytes(const cprim_call *call);
@@ -20,9 +16,5 @@ void cprim_set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks, si
 /* Cuts sweep->starts into segments, such that each wave gets as many, and sets the grid. */
 void cprim_cut_segments(const cprim_call *call, cprim_sweep *sweep, size_t key_items,
                         size_t blocks);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -13,15 +13,14 @@ extern "C" {
 
 /* The bits of cprim_outcome.engines. */
 enum {
-    CPRIM_ENGINE_DIRECT = 0x001,
-    CPRIM_ENGINE_GENERIC = 0x002,
-    CPRIM_ENGINE_SKIP = 0x004,
-    CPRIM_ENGINE_SCAN = 0x008,
-    CPRIM_ENGINE_SHORT_KEY = 0x010,
-    CPRIM_ENGINE_PERIODIC = 0x020,
-    CPRIM_ENGINE_FINGERPRINT = 0x040,
-    CPRIM_ENGINE_TWO_WAY = 0x080,
-    CPRIM_ENGINE_LONG_KEY = 0x100
+    CPRIM_ENGINE_DIRECT = 0x01,
+    CPRIM_ENGINE_GENERIC = 0x02,
+    CPRIM_ENGINE_SKIP = 0x04,
+    CPRIM_ENGINE_SCAN = 0x08,
+    CPRIM_ENGINE_PERIODIC = 0x10,
+    CPRIM_ENGINE_FINGERPRINT = 0x20,
+    CPRIM_ENGINE_TWO_WAY = 0x40,
+    CPRIM_ENGINE_LONG_KEY = 0x80
 };
 
 enum {
@@ -42,12 +41,12 @@ typedef struct cprim_search_counters {
 /* The start of the call's scratch. */
 typedef struct cprim_search_state {
     cprim_outcome outcome;
-    uint64_t position;     /* from a kernel that cannot write the result itself */
-    uint64_t total;        /* for a find_all whose positions are pageable */
-    uint64_t resume;       /* where the last match without overlap ends */
-    uint32_t rows_overlap; /* so that it costs less to search all the items once */
-    uint32_t runs_touch;   /* so that runs of matches cannot be counted one by one */
-    uint32_t refuted;      /* a long key's hashes proposed a start wrongly */
+    uint64_t position;        /* from a kernel that cannot write the result itself */
+    uint64_t total;           /* for a find_all whose positions are pageable */
+    uint64_t resume;          /* where the last match without overlap ends */
+    uint32_t rows_overlap;    /* so that it costs less to search all the items once */
+    uint32_t runs_touch;      /* so that runs of matches cannot be counted one by one */
+    uint64_t predicate_v1[5]; /* for the kernel of such a predicate */
 } cprim_search_state;
 
 /* A row that is cut into segments. */
@@ -84,17 +83,16 @@ typedef struct cprim_search_job {
     cprim_search_counters *counters;
     cprim_search_state *state;
     uint64_t packed_input, packed_key; /* their bytes, or 0 if not packed */
-    uint32_t item_starts;              /* a bit for each multiple of the item's size */
-    uint32_t probe_stride;             /* for the skip engine, in bytes */
+    bool is_packed_equality;
+    uint32_t item_starts;  /* a bit for each multiple of the item's size */
+    uint32_t probe_stride; /* for the skip engine, in bytes */
     cprim_long_key long_key;
     cprim_row_batch rows;
 } cprim_search_job;
 
 typedef hipError_t cprim_launcher(const cprim_search_job *job, hipStream_t stream);
 cprim_launcher cprim_launch_direct, cprim_launch_generic, cprim_launch_skip, cprim_launch_equality,
-    cprim_launch_long_key;
-hipError_t cprim_launch_short_rows(const cprim_search_job *job, uint32_t short_bytes,
-                                   hipStream_t stream);
+    cprim_launch_long_key, cprim_launch_short_rows;
 
 #ifdef __cplusplus
 }

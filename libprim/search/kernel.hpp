@@ -22,8 +22,6 @@ constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
 constexpr uint64_t nowhere = ~uint64_t{0};
 constexpr uint64_t row_mask = CPRIM_BATCH_ROWS;
 
-using JobKernel = void(cprim_search_job);
-
 // A kernel that can come after another must begin with await_previous_kernel(), or is_needed().
 template <class Job>
 hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream, bool comes_after) {
@@ -34,7 +32,7 @@ hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream, b
 template <class Job>
 CPRIM_DEVICE bool is_needed(const Job &job) {
     await_previous_kernel();
-    return !job.sweep.is_fallback || job.state->outcome.gave_up != 0;
+    return !job.sweep.is_fallback || job.sweep.outcome->gave_up != 0;
 }
 
 // The engines for equality try a start at every `Step` bytes. Calls `body` with that constant.

@@ -23,17 +23,3 @@ cprim_status cprim_call_match_positions(cprim_call *call, cprim_out *positions, 
     positions->count = smaller(positions->count, most);
     return cprim_call_output(call, "positions", positions, positions->count, CPRIM_WRITES_FIRST);
 }
-
-cprim_status cprim_check_packed(const cprim_view *view, const char *name) {
-    return cprim_view_is_packed(view)
-               ? CPRIM_SUCCESS
-               : cprim_fail(CPRIM_ERROR_INVALID_VALUE, "%s has %s; this call takes packed items",
-                            name, view->indices != NULL ? "indices" : "a stride");
-}
-
-cprim_status cprim_check_integer_type(cprim_type type, const char *name) {
-    return type >= CPRIM_U8 && type <= CPRIM_I64
-               ? CPRIM_SUCCESS
-               : cprim_fail(CPRIM_ERROR_INVALID_VALUE, "%s.type is %s; use an integer type", name,
-                            cprim_name_type(type).text);
-}

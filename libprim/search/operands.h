@@ -15,8 +15,4 @@ cprim_status cprim_call_rows(cprim_call *call, cprim_rows *rows, cprim_row_names
 cprim_status cprim_call_match_positions(cprim_call *call, cprim_out *positions, size_t items,
                                         size_t most);
 
-/* After cprim_check_view, and before staging packs the view. */
-cprim_status cprim_check_packed(const cprim_view *view, const char *name);
-cprim_status cprim_check_integer_type(cprim_type type, const char *name);
-
 #endif

@@ -15,10 +15,6 @@ _Static_assert(sizeof(cprim_search_counters) <= CPRIM_ZEROED_BYTES, "the counter
 /* For each compute unit. All of a long key's kernels get through these in whole rounds. */
 enum { LONG_KEY_BLOCKS = CPRIM_SWEEP_BLOCKS_PER_UNIT * CPRIM_EQUALITY_BLOCKS };
 
-static size_t packed_bytes(const cprim_view *view) {
-    return cprim_view_is_packed(view) ? view->count * cprim_type_size(view->type) : 0;
-}
-
 static cprim_search_job make_job(const cprim_call *call, const cprim_view *input,
                                  const cprim_view *key, const cprim_comparison *how) {
     cprim_search_counters *const counters = call->zeroed;
@@ -35,14 +31,12 @@ static cprim_search_job make_job(const cprim_call *call, const cprim_view *input
                               .how = *how,
                               .counters = counters,
                               .state = state,
-                              .packed_input = packed_bytes(input),
-                              .packed_key = packed_bytes(key),
+                              .packed_input = cprim_packed_bytes(input),
+                              .packed_key = cprim_packed_bytes(key),
+                              .is_packed_equality = how->accepted == CPRIM_EQUAL &&
+                                                    cprim_view_is_packed(input) &&
+                                                    cprim_view_is_packed(key),
                               .item_starts = item_starts};
-}
-
-static bool is_packed_equality(const cprim_search_job *job) {
-    return job->how.accepted == CPRIM_EQUAL && cprim_view_is_packed(&job->sweep.input) &&
-           cprim_view_is_packed(&job->sweep.key);
 }
 
 /* Any kernel after this one is its fallback. */
@@ -55,7 +49,7 @@ static cprim_status run(const cprim_call *call, cprim_search_job *job, cprim_lau
 
 /* A hint asks for the kernels that take hints. */
 static bool suits_direct(const cprim_call *call, const cprim_search_job *job) {
-    return is_packed_equality(job) && job->sweep.goal == CPRIM_GOAL_FIRST && !job->how.fold_case &&
+    return job->is_packed_equality && job->sweep.goal == CPRIM_GOAL_FIRST && !job->how.fold_case &&
            job->sweep.input.count <= CPRIM_DIRECT_ITEMS &&
            job->sweep.key.count * job->how.fields <= CPRIM_DIRECT_KEY_SCALARS &&
            call->options.block_size == 0 && call->options.items_per_thread == 0;
@@ -66,10 +60,8 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     const size_t key_bytes = job->sweep.key.count * job->how.item_bytes;
     const size_t bytes = job->sweep.starts * job->how.item_bytes;
     const size_t hint = call->options.shared_key_bytes;
-    const bool pays =
-        bytes >= units * CPRIM_SKIP_BYTES_PER_UNIT &&
-        key_bytes <=
-            larger(job->sweep.input.count * job->how.item_bytes / CPRIM_SKIP_INPUT_KEYS, 2 << 20);
+    const bool pays = bytes >= units * CPRIM_SKIP_BYTES_PER_UNIT &&
+                      key_bytes <= larger(job->packed_input / CPRIM_SKIP_INPUT_KEYS, 2 << 20);
     if (key_bytes <= CPRIM_SKIP_KEY_BYTES || (hint != 0 ? hint < 16 : !pays)) {
         return CPRIM_SUCCESS;
     }
@@ -84,11 +76,6 @@ static cprim_status try_skip(const cprim_call *call, cprim_search_job *job) {
     job->sweep.blocks = (uint32_t)smaller(divide_up(bytes, job->sweep.threads * thread_bytes),
                                           splits ? 2 * units : units);
     return run(call, job, cprim_launch_skip, "run the skip kernel");
-}
-
-static bool is_long(const cprim_call *call, const cprim_sweep *sweep) {
-    return sweep->key.count * cprim_type_size(sweep->key.type) > CPRIM_LONG_KEY_BYTES &&
-           sweep->key.count > sweep->input.count / cprim_waves_in(call, CPRIM_EQUALITY_BLOCKS) / 3;
 }
 
 /* A segment has two tiles or more, and a span more than 3/8 of a key. The input has at most a key
@@ -116,10 +103,10 @@ static cprim_status run_long_key(const cprim_call *call, cprim_search_job *job) 
     return run(call, job, cprim_launch_long_key, "run the kernels for a long key");
 }
 
-static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job, void *v1_state) {
+static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job) {
     const cprim_predicate *const predicate = call->options.predicate;
     if (predicate->version == 1) {
-        return cprim_run_predicate_v1(call, job, v1_state);
+        return cprim_run_predicate_v1(call, job);
     }
     return cprim_call_launched(
         call,
@@ -128,23 +115,25 @@ static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job,
 }
 
 /* Fastest first. The last kernel never gives up. */
-static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, void *v1_state) {
+static cprim_status run_engines(const cprim_call *call, cprim_search_job *job) {
     cprim_sweep *const sweep = &job->sweep;
     const bool is_equality = job->how.accepted == CPRIM_EQUAL;
-    const bool has_long_key = is_equality && is_long(call, sweep);
+    const bool has_long_key =
+        is_equality && sweep->key.count * job->how.item_bytes > CPRIM_LONG_KEY_BYTES &&
+        sweep->key.count > sweep->input.count / cprim_waves_in(call, CPRIM_EQUALITY_BLOCKS) / 3;
     if (suits_direct(call, job)) {
         sweep->threads = CPRIM_DIRECT_THREADS;
         sweep->blocks =
             (uint32_t)divide_up(sweep->starts, CPRIM_DIRECT_THREADS * CPRIM_DIRECT_STARTS);
         return run(call, job, cprim_launch_direct, "run the direct kernel");
     }
-    if (is_packed_equality(job)) {
+    if (job->is_packed_equality) {
         CPRIM_TRY(try_skip(call, job));
     } else if (!has_long_key) {
         cprim_cut_segments(call, sweep, is_equality ? sweep->key.count : 1,
                            CPRIM_SWEEP_BLOCKS_PER_UNIT);
         CPRIM_TRY(call->options.predicate != NULL
-                      ? run_predicate(call, job, v1_state)
+                      ? run_predicate(call, job)
                       : run(call, job, cprim_launch_generic, "run the generic kernel"));
     }
     if (has_long_key) {
@@ -160,10 +149,8 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job, v
 /* ---- search, find_end, count and find_all */
 
 typedef struct layout {
-    bool has_bitmap;
-    void *v1_state;
     cprim_long_key long_key;
-    cprim_matches matches;
+    cprim_matches matches; /* with no pages if the call needs no bitmap */
     size_t bytes;
 } layout;
 
@@ -176,15 +163,12 @@ static layout lay_out(const cprim_call *call, const cprim_search_request *reques
     const size_t m = request->key.count;
     cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
     const size_t gap = cprim_match_gap(call, m);
-    layout made = {.has_bitmap = needs_search(n, m) && (gap > 1 || room > 0)};
-    if (call->options.predicate != NULL) {
-        made.v1_state = cprim_carve(&carver, CPRIM_PREDICATE_V1_STATE_BYTES);
-    }
+    layout made = {0};
     if (request->how.accepted == CPRIM_EQUAL &&
         m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
         made.long_key = carve_long_key(call, &carver, n * request->how.item_bytes);
     }
-    if (made.has_bitmap) {
+    if (needs_search(n, m) && (gap > 1 || room > 0)) {
         made.matches = cprim_carve_matches(&carver, n - m + 1, gap);
     }
     made.bytes = carver.used;
@@ -215,15 +199,15 @@ cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
     const layout scratch = lay_out(call, request, n, listing.positions.count);
     job.long_key = scratch.long_key;
     job.sweep.starts = n - request->key.count + 1;
-    if (!scratch.has_bitmap) {
+    if (scratch.matches.bitmap.pages == 0) {
         job.sweep.goal = goal;
         job.sweep.result = piece->result;
-        return run_engines(call, &job, scratch.v1_state);
+        return run_engines(call, &job);
     }
     job.sweep.goal = CPRIM_GOAL_BITMAP;
     job.sweep.bitmap = scratch.matches.bitmap.bits;
     CPRIM_TRY(cprim_clear_bitmap(call, &scratch.matches.bitmap));
-    CPRIM_TRY(run_engines(call, &job, scratch.v1_state));
+    CPRIM_TRY(run_engines(call, &job));
     return cprim_list_matches(call, &scratch.matches, &listing);
 }
 
@@ -245,33 +229,6 @@ size_t cprim_rows_scratch_bytes(const cprim_call *call, const cprim_rows_request
     return lay_out_rows(call, request, &(cprim_listed_row *){NULL}, &(cprim_ranked_bitmap){0});
 }
 
-static cprim_status search_batch(const cprim_call *call, const cprim_search_job *job,
-                                 const cprim_ranked_bitmap *bitmap) {
-    cprim_search_job first_pass = *job;
-    first_pass.sweep.threads = CPRIM_SWEEP_THREADS;
-    first_pass.sweep.blocks = (uint32_t)smaller(
-        divide_up(job->rows.count * call->traits->wave_width, CPRIM_SWEEP_THREADS),
-        (size_t)call->traits->compute_units * CPRIM_SWEEP_BLOCKS_PER_UNIT);
-    CPRIM_TRY(cprim_call_launched(
-        call,
-        cprim_launch_short_rows(&first_pass, is_packed_equality(job) ? CPRIM_SHORT_ROW_BYTES : 0,
-                                call->stream),
-        "search the short rows"));
-    CPRIM_TRY(cprim_call_launched(call,
-                                  (job->how.accepted == CPRIM_EQUAL
-                                       ? cprim_launch_equality
-                                       : cprim_launch_generic)(job, call->stream),
-                                  "search the long rows"));
-    if (bitmap->pages != 0 && job->rows.first == 0) {
-        CPRIM_TRY(cprim_call_launched(
-            call,
-            cprim_launch_rank(bitmap, job->sweep.counters, &job->state->rows_overlap, call->stream),
-            "count the matches"));
-    }
-    return cprim_call_launched(call, cprim_launch_row_answers(job, bitmap, call->stream),
-                               "write the positions");
-}
-
 cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
     const cprim_rows_request *const request = argument;
     const size_t rows = request->positions.count;
@@ -283,20 +240,23 @@ cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
     lay_out_rows(call, request, &job.rows.list, &bitmap);
     job.sweep.bitmap = bitmap.bits;
     job.sweep.starts = larger(items, 1);
-    const size_t blocks =
-        job.how.accepted == CPRIM_EQUAL ? CPRIM_EQUALITY_BLOCKS : CPRIM_SWEEP_BLOCKS_PER_UNIT;
+    const bool is_equality = job.how.accepted == CPRIM_EQUAL;
+    cprim_launcher *const engine = is_equality ? cprim_launch_equality : cprim_launch_generic;
+    const size_t blocks = is_equality ? CPRIM_EQUALITY_BLOCKS : CPRIM_SWEEP_BLOCKS_PER_UNIT;
     cprim_cut_segments(call, &job.sweep, 1, blocks);
     cprim_set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts, blocks);
     if (rows > 0 && bitmap.pages != 0) {
-        /* Otherwise a row costs a wave's time however short it is, so the bitmap pays sooner. */
-        const size_t most_items = is_packed_equality(&job) ? items : items / 8;
-        CPRIM_TRY(cprim_call_launched(
-            call, cprim_launch_measure_rows(&job, &bitmap, most_items, call->stream),
-            "measure the rows"));
+        CPRIM_TRY(cprim_call_launched(call, cprim_launch_measure_rows(&job, &bitmap, call->stream),
+                                      "measure the rows"));
     }
     for (; job.rows.first < rows; job.rows.first += job.rows.count) {
         job.rows.count = smaller(rows - job.rows.first, CPRIM_BATCH_ROWS);
-        CPRIM_TRY(search_batch(call, &job, &bitmap));
+        cprim_search_job first_pass = job;
+        cprim_set_grid(call, &first_pass.sweep, job.rows.count, CPRIM_SWEEP_BLOCKS_PER_UNIT);
+        CPRIM_TRY(run(call, &first_pass, cprim_launch_short_rows, "search the short rows"));
+        CPRIM_TRY(cprim_call_launched(call, engine(&job, call->stream), "search the long rows"));
+        CPRIM_TRY(cprim_call_launched(call, cprim_launch_row_answers(&job, &bitmap, call->stream),
+                                      "write the positions"));
     }
     return CPRIM_SUCCESS;
 }

@@ -7,10 +7,6 @@
 
 #include "search/stream.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* One call of search, find_end, count or find_all. */
 typedef struct cprim_search_request {
     cprim_pattern_search search;
@@ -31,9 +27,5 @@ typedef struct cprim_rows_request {
 
 size_t cprim_rows_scratch_bytes(const cprim_call *call, const cprim_rows_request *request);
 cprim_enqueue cprim_enqueue_rows;
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -149,7 +149,5 @@ cprim_status cprim_enqueue_pattern_search(cprim_call *call, void *argument) {
     const cprim_out total = CPRIM_OUT(&state->total, 1);
     call->written = &state->total;
     CPRIM_TRY(search_into(call, search, &total));
-    return cprim_call_launched(
-        call, cprim_launch_answer(&search->result, 0, &state->total, UINT64_MAX, call->stream),
-        "run the answer kernel");
+    return cprim_copy_answer(call, &search->result, &state->total, UINT64_MAX, 0);
 }

@@ -8,10 +8,6 @@
 #include "runtime/call.h"
 #include "search/job.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 enum {
     /* Less than this goes in one copy, since starting threads would cost more than it saves. */
     CPRIM_STREAMED_INPUT_BYTES = 8 << 20,
@@ -55,9 +51,5 @@ cprim_enqueue cprim_enqueue_pattern_search;
 
 /* The room that earlier pieces have left in an output with an item for each match. */
 cprim_out cprim_room_left(const cprim_out *out, const cprim_search_piece *piece);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -16,7 +16,8 @@ enum {
     /* The steps of verifying that the scan can save up, and that emptying its queue costs. */
     CPRIM_SCAN_CREDIT = 20,
     CPRIM_QUEUE_STEPS = 5,
-    CPRIM_SCAN_TILES = 3, /* whose loads are in flight together */
+    CPRIM_SCAN_TILES = 3,     /* whose loads are in flight together */
+    CPRIM_PREFETCH_TILES = 2, /* how far ahead the other engines ask the cache for input */
     /* For each compute unit. With a third, the kernels that hold tiles ahead would spill. */
     CPRIM_EQUALITY_BLOCKS = 2,
 
@@ -52,25 +53,6 @@ enum {
     CPRIM_LANE_ITEMS = 4,      /* in a tile that is not packed */
     CPRIM_STEP_TILES = 2,      /* whose loads are in flight together */
     CPRIM_LISTED_MEMBERS = 16, /* a larger set gets a hash table */
-
-    CPRIM_MOTIF_BLOCKS = 3, /* for each compute unit */
-
-    CPRIM_SUFFIX_THREADS = 512,
-    CPRIM_SUFFIX_BLOCKS = 2, /* for each compute unit */
-    /* Sharing a row of up to this many items among blocks would not pay for a second launch. */
-    CPRIM_SUFFIX_WHOLE_ROW = 32 * 1024,
-    CPRIM_SUFFIX_LEAST_PART = 8 * 1024,
-    CPRIM_SUFFIX_CHUNK = 64 * 1024, /* shifts whose bits a block holds in shared memory */
-
-    /* Many keys. */
-    CPRIM_FILTER_THREADS = 512,
-    CPRIM_FILTER_BLOCKS = 2, /* for each compute unit */
-    CPRIM_KEY_THREADS = 256,
-    CPRIM_KEY_BLOCKS = 5,
-    /* One thread reads a segment, so a stretch that is full of candidates takes that long. */
-    CPRIM_KEY_SEGMENT_BYTES = 256,
-    CPRIM_REFILL_SHARE = 4, /* lanes get new segments once one in this many is idle */
-    CPRIM_STEP_MOVES = 5,   /* most words take no more; a lane that needs more holds up no other */
 
     /* Longer segments need less scratch, but one thread walks each. A multiple of 32. */
     CPRIM_GREEDY_SEGMENT_GAPS = 512,

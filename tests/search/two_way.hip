@@ -7,10 +7,9 @@ namespace {
 
 template <unsigned Step>
 __global__ void two_way(const CPRIM_GRID_CONSTANT cprim_search_job job, two_way_factors *factors) {
-    CPRIM_SHARED(KeyStorage, unused);
     const uint32_t size = job.how.item_bytes;
     Sink sink(job.sweep, job.sweep.goal);
-    const Search<Step> search(job, unused, sink);
+    const Search<Step> search(job, sink);
     const Factorization found = factorize(search.key, job.how.scalar_bytes);
     if (threadIdx.x == 0) {
         *factors = {found.cut, found.shift, found.kept};

@@ -1,6 +1,6 @@
 /* Rows of every family and type against the Z algorithm. */
 #include "harness.h"
-#include "search/tuning.h"
+#include "search/suffix/tuning.h"
 
 #include <stdlib.h>
 

@@ -23,19 +23,16 @@ __global__ void __launch_bounds__(CPRIM_DIRECT_THREADS)
     };
 
     const uint32_t first = (blockIdx.x * CPRIM_DIRECT_THREADS + threadIdx.x) * CPRIM_DIRECT_STARTS;
-    uint32_t passed = 0;
-    CPRIM_UNROLL
-    for (uint32_t i = 0; i < CPRIM_DIRECT_STARTS; ++i) {
-        passed |= agrees(smaller(first + i, starts - 1), 0) && first + i < starts ? 1U << i : 0;
-    }
+    uint32_t passed = mask_of<CPRIM_DIRECT_STARTS>([&](uint32_t i) {
+        return agrees(smaller(first + i, starts - 1), 0) && first + i < starts;
+    });
     for (; passed != 0; passed &= passed - 1) {
         bool holds = true;
         CPRIM_NO_UNROLL
         for (uint32_t j = 1; holds && j < scalars; j += CPRIM_DIRECT_STARTS) {
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < CPRIM_DIRECT_STARTS; ++i) {
-                holds &= agrees(first + lowest_bit(passed), smaller(j + i, scalars - 1));
-            }
+            holds = mask_of<CPRIM_DIRECT_STARTS>([&](uint32_t i) {
+                        return !agrees(first + lowest_bit(passed), smaller(j + i, scalars - 1));
+                    }) == 0;
         }
         if (holds) {
             break;

@@ -1,13 +1,12 @@
 // The kernel for equality. In each segment a wave starts with the fastest engine, and one that runs
 // out of credit hands the rest of the segment to the next:
 //
-//     scan  ->  short key, periodic or fingerprint, as the key allows  ->  Two-Way
+//     scan  ->  periodic or fingerprint, as the key allows  ->  Two-Way
 //
 // Each start is settled by exactly one of them, so waves need not agree on an engine.
 #include "search/engine/fingerprint.hpp"
 #include "search/engine/periodic.hpp"
 #include "search/engine/scan.hpp"
-#include "search/engine/short_key.hpp"
 #include "search/engine/two_way.hpp"
 
 namespace cprim::search {
@@ -19,21 +18,18 @@ constexpr uint32_t unknown = ~0U;
 template <unsigned Step>
 CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint32_t &period) {
     const Key &key = search.key;
-    const bool is_short = key.length <= vector_bytes;
     if (period == unknown) {
         const auto limit = static_cast<uint32_t>(smaller(key.length / 2, longest_period<Step>));
         period = key.length > 4 * Step ? key.short_period(search.how.item_bytes, limit) : 0;
-        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC
-                                : is_short  ? CPRIM_ENGINE_SHORT_KEY
-                                            : CPRIM_ENGINE_FINGERPRINT);
-        if (period == 0 && !is_short) {
+        period =
+            period == 0 && key.length <= vector_bytes ? static_cast<uint32_t>(key.length) : period;
+        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
+        if (period == 0) {
             prepare_fingerprint<Step>(key);
         }
     }
     if (period != 0) {
         search_periodic(search, starts, period);
-    } else if (is_short) {
-        search_short_key(search, starts);
     } else if (starts.begin = search_fingerprints(search, starts); starts.begin < starts.end) {
         search.sink.note_engine(CPRIM_ENGINE_TWO_WAY);
         search_two_way(search, starts);
@@ -47,11 +43,10 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     if (!is_needed(job)) {
         return;
     }
-    CPRIM_SHARED(KeyStorage[block_waves], storage);
     CPRIM_SHARED(typename Scan<Step>::Queue[block_waves], queues);
     const cprim_comparison &how = job.how;
     Sink sink(job.sweep, goal_of(job));
-    Search<Step> search(job, storage[wave_in_block()], sink);
+    Search<Step> search(job, sink);
     search.key.length = 0;
     Scan<Step> scan(search, queues[wave_in_block()]);
     uint32_t period = unknown;

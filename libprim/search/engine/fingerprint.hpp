@@ -28,12 +28,11 @@ struct Alignment {
     static CPRIM_DEVICE unsigned start_byte(unsigned shift) { return 4 - Step - shift * Step; }
 };
 
-using Hashes = Words<lane_words + 1>; // from each of a lane's words on, and from the next
-
 // A lane's words of a tile, and those that enter the hash as they leave it.
 template <unsigned Step>
 class HashedTile {
     using Lie = Alignment<Step>;
+    static constexpr unsigned entering_words = lane_words + 2 * Lie::head_words;
 
 public:
     CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t tile)
@@ -42,9 +41,12 @@ public:
 
     // Goes on to the first tile, or the next.
     CPRIM_DEVICE void advance() {
-        leaving_ = behind_.words();
-        entering_ = ahead_.words();
-        input_.make_canonical(leaving_, entering_);
+        // Together they share the branches.
+        const auto both = input_.canonical(Words<lane_words + entering_words>::of([&](unsigned i) {
+            return i < lane_words ? behind_.words().word[i] : ahead_.words().word[i - lane_words];
+        }));
+        leaving = both.template from<0, lane_words>();
+        entering = both.template from<lane_bytes, entering_words>();
         behind_.advance();
         ahead_.advance();
     }
@@ -68,11 +70,6 @@ public:
         wave_sync();
     }
 
-    template <class Hash>
-    CPRIM_DEVICE void roll(RollingHash<Hash> &hash) const {
-        hash.roll(leaving_, entering_);
-    }
-
     // Whether any lane may have a candidate. It adds the bytes around to the hash, which takes
     // fewer instructions than comparing them.
     CPRIM_DEVICE bool may_match(const Hashes &hashes, const uint32_t *key_hashes) const {
@@ -91,18 +88,13 @@ public:
                 CPRIM_UNROLL
                 for (unsigned i = 0; i < lane_words; ++i) {
                     may |=
-                        hashes.word[i + 1] + sum_of(ends, shift, leaving_.word[i],
-                                                    entering_.word[i + 1], entering_.word[i + 2]) ==
+                        hashes.word[i + 1] + sum_of(ends, shift, leaving.word[i],
+                                                    entering.word[i + 1], entering.word[i + 2]) ==
                         ends.sum;
                 }
             }
         }
         return wave_any(may);
-    }
-
-    template <class Hash>
-    CPRIM_DEVICE Hashes each(const RollingHash<Hash> &hash) const {
-        return hash.each(leaving_, entering_);
     }
 
     // The starts at which the bytes around are right, and miss(word, shift) is 0.
@@ -118,9 +110,9 @@ public:
                 wrong.word[i] = miss(i + Lie::head_words, shift);
                 if constexpr (Step < 4) {
                     wrong.word[i] |=
-                        (leaving_.word[i] ^ ends.words[0]) >> 8 * Lie::start_byte(shift) |
-                        (entering_.word[i + 1] - ends.words[1]) * ends.factors[0] |
-                        (entering_.word[i + 2] - ends.words[2]) * ends.factors[1];
+                        (leaving.word[i] ^ ends.words[0]) >> 8 * Lie::start_byte(shift) |
+                        (entering.word[i + 1] - ends.words[1]) * ends.factors[0] |
+                        (entering.word[i + 2] - ends.words[2]) * ends.factors[1];
                 }
             }
             mask |= right_starts<4>(wrong) << Lie::start_byte(shift);
@@ -128,9 +120,10 @@ public:
         return mask;
     }
 
-private:
-    static constexpr unsigned entering_words = lane_words + 2 * Lie::head_words;
+    LaneWords leaving;
+    Words<entering_words> entering;
 
+private:
     // Of the word that holds the start, and the two that follow the hashed ones.
     static CPRIM_DEVICE uint32_t sum_of(const KeyEnds &ends, unsigned shift, uint32_t head,
                                         uint32_t low, uint32_t high) {
@@ -143,21 +136,17 @@ private:
     const Key &key_;
     TileReader<lane_words> behind_;
     TileReader<entering_words, 4> ahead_;
-    Words<lane_words> leaving_;
-    Words<entering_words> entering_;
 };
 
 // Once for each key. By a whole wave.
 template <unsigned Step>
 CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
     using Lie = Alignment<Step>;
-    const Hasher<Step, Lie::shifts, 1> hasher(key.bytes, key.begin + Lie::first_hashed_byte,
-                                              Lie::hashed_words(key.length));
+    const Hasher<Step, Lie::shifts, WordHash> hasher(key.bytes, key.begin + Lie::first_hashed_byte,
+                                                     Lie::hashed_words(key.length));
     if (lane_number() == 0) {
-        CPRIM_UNROLL
-        for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
-            key.storage.hashes.word[shift] = hasher.hash[0][shift];
-        }
+        key.storage.hashes =
+            Words<4>::of([&](unsigned i) { return hasher.hash[0][i % Lie::shifts]; });
         key.storage.removal = RollingHash<WordHash>::removal(Lie::hashed_words(key.length));
     }
     wave_sync();
@@ -174,14 +163,15 @@ CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Rang
     uint64_t tile = search.tile_at(starts.begin);
     HashedTile<Step> words(search, tile);
     RollingHash<WordHash> hash(key.storage.removal,
-                               Hasher<4, 1, 1>(search.input, tile, count).hash[0][0]);
+                               Hasher<4, 1, WordHash>(search.input, tile, count).hash[0][0]);
     Verifier<Step> verifier(search,
                             static_cast<int32_t>(key.length / tile_bytes()) * 8 + tile_credit);
     const Words<4> key_hashes = key.storage.hashes;
     for (; search.goes_on(tile, starts.end); tile += tile_bytes()) {
         words.advance();
-        words.roll(hash);
-        if (const Hashes hashes = words.each(hash); words.may_match(hashes, key_hashes.word)) {
+        hash.roll(words.leaving, words.entering);
+        if (const Hashes hashes = hash.each(words.leaving, words.entering);
+            words.may_match(hashes, key_hashes.word)) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
             const auto miss = [&](unsigned i, unsigned shift) {
                 return hashes.word[i] ^ key.storage.hashes.word[shift];

@@ -32,9 +32,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
 hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {
     using namespace cprim::search;
     return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
-        JobKernel *const kernel = job->how.fold_case
-                                      ? generic<FieldComparator<uint8_t, true>>
-                                      : generic<FieldComparator<decltype(word), false>>;
+        auto *const kernel = job->how.fold_case ? generic<FieldComparator<uint8_t, true>>
+                                                : generic<FieldComparator<decltype(word), false>>;
         return launch_job(kernel, *job, stream, job->rows.list != nullptr);
     });
 }

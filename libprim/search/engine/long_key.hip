@@ -17,8 +17,8 @@ namespace {
 // This wave's part.
 template <unsigned Step>
 struct Segment {
-    CPRIM_DEVICE Segment(const cprim_search_job &job, KeyStorage &storage, Sink &sink)
-        : plan(job.long_key), search(job, storage, sink), skew(0 - search.tile_at(0)),
+    CPRIM_DEVICE Segment(const cprim_search_job &job, Sink &sink)
+        : plan(job.long_key), search(job, sink), skew(0 - search.tile_at(0)),
           first_tile(wave_number() * plan.segment_bytes - skew),
           starts{wave_number() == 0 ? 0 : first_tile,
                  smaller(first_tile + plan.segment_bytes,
@@ -59,24 +59,18 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         return;
     }
     using Lie = Alignment<Step>;
-    CPRIM_SHARED(KeyStorage, unused);
     Sink sink(job.sweep, job.sweep.goal);
-    const Segment<Step> segment(job, unused, sink);
+    const Segment<Step> segment(job, sink);
     const cprim_long_key &plan = job.long_key;
-    for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < plan.span_count;
-         i += gridDim.x * blockDim.x) {
-        plan.spans[i] = {};
-        if (i == 0) {
-            job.state->refuted = 0;
-        }
-    }
+    for_each_below(plan.span_count, [&](uint64_t i) { plan.spans[i] = {}; });
 
     // The words that a start's hash covers are some whole segments, and the head of the next.
     const uint64_t head_words = segment.hashed_words % (plan.segment_bytes / 4);
     const uint64_t rest_words = plan.segment_bytes / 4 - head_words;
     const InputBytes &input = segment.search.input;
-    const Hasher<4, 1, 2> head(input, segment.first_tile, head_words);
-    const Hasher<4, 1, 2> rest(input, segment.first_tile + 4 * head_words, rest_words);
+    const Hasher<4, 1, WordHash, PrimeHash> head(input, segment.first_tile, head_words);
+    const Hasher<4, 1, WordHash, PrimeHash> rest(input, segment.first_tile + 4 * head_words,
+                                                 rest_words);
     if (const uint32_t wave = wave_number(); lane_number() == 0) {
         plan.hashes[wave] = {
             {head.hash[0][0], head.hash[1][0]},
@@ -87,8 +81,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     const uint64_t share = (segment.hashed_words / wave_count() / tile_bytes() + 1) * tile_bytes();
     if (const uint64_t first = wave_number() * share; first < segment.hashed_words) {
         const uint64_t count = smaller(segment.hashed_words - first, share);
-        const Hasher<Step, Lie::shifts, 2> key(segment.search.key.bytes,
-                                               Lie::first_hashed_byte + 4 * first, count);
+        const Hasher<Step, Lie::shifts, WordHash, PrimeHash> key(
+            segment.search.key.bytes, Lie::first_hashed_byte + 4 * first, count);
         const uint64_t after = segment.hashed_words - first - count;
         const uint32_t weights[] = {power<WordHash>(after), power<PrimeHash>(after)};
         CPRIM_UNROLL
@@ -104,8 +98,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
 }
 
 template <class Hash>
-CPRIM_DEVICE RollingHash<Hash> start_rolling(const cprim_long_key &plan, uint64_t words,
-                                             unsigned which) {
+CPRIM_DEVICE RollingHash<Hash> start_rolling(const cprim_long_key &plan, uint64_t words) {
     const cprim_segment_hashes *const hashes = plan.hashes + wave_number();
     const uint64_t segment_words = plan.segment_bytes / 4;
     const uint64_t whole = words / segment_words;
@@ -114,10 +107,11 @@ CPRIM_DEVICE RollingHash<Hash> start_rolling(const cprim_long_key &plan, uint64_
     const uint32_t weight = power<Hash>(segment_words);
     uint32_t own = 0;
     for (uint64_t i = lane_number() * share; i < end; ++i) {
-        own = Hash::multiply_add(own, weight, hashes[i].whole[which]);
+        own = Hash::multiply_add(own, weight, hashes[i].whole[Hash::number]);
     }
     const uint64_t sum = wave_sum(uint64_t{concatenate<Hash>(own, 0, words - end * segment_words)});
-    return {RollingHash<Hash>::removal(words), Hash::reduce(sum + hashes[whole].head[which])};
+    return {RollingHash<Hash>::removal(words),
+            Hash::reduce(sum + hashes[whole].head[Hash::number])};
 }
 
 template <unsigned Step>
@@ -127,7 +121,6 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     if (!is_needed(job)) {
         return;
     }
-    CPRIM_SHARED(KeyStorage[block_waves], storage);
     CPRIM_SHARED(uint32_t[2][4], key_hashes);
     if (const uint32_t i = threadIdx.x; i < 4) {
         key_hashes[0][i] = WordHash::reduce(job.counters->key_hashes[0][i]);
@@ -135,7 +128,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     }
     __syncthreads();
     Sink sink(job.sweep, job.sweep.goal);
-    Segment<Step> segment(job, storage[wave_in_block()], sink);
+    Segment<Step> segment(job, sink);
     Search<Step> &search = segment.search;
     const Range &starts = segment.starts;
     if (starts.begin >= starts.end) {
@@ -143,8 +136,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     }
     search.key.assign(0, search.key.length);
     HashedTile<Step>::prepare(search.key, key_hashes[0]);
-    auto first_hash = start_rolling<WordHash>(job.long_key, segment.hashed_words, 0);
-    auto second_hash = start_rolling<PrimeHash>(job.long_key, segment.hashed_words, 1);
+    auto first_hash = start_rolling<WordHash>(job.long_key, segment.hashed_words);
+    auto second_hash = start_rolling<PrimeHash>(job.long_key, segment.hashed_words);
     uint64_t tile = segment.first_tile;
     HashedTile<Step> words(search, tile);
     for (uint64_t span = segment.span_of(tile); span <= segment.span_of(starts.end - 1); ++span) {
@@ -154,13 +147,13 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
         for (; tile + segment.skew < end; tile += tile_bytes()) {
             const uint64_t mine = tile + lane_number() * lane_bytes;
             words.advance();
-            words.roll(first_hash);
-            words.roll(second_hash);
-            const Hashes first = words.each(first_hash);
+            first_hash.roll(words.leaving, words.entering);
+            second_hash.roll(words.leaving, words.entering);
+            const Hashes first = first_hash.each(words.leaving, words.entering);
             if (!words.may_match(first, key_hashes[0])) {
                 continue;
             }
-            const Hashes second = words.each(second_hash);
+            const Hashes second = second_hash.each(words.leaving, words.entering);
             const auto miss = [&](unsigned i, unsigned shift) {
                 return (first.word[i] ^ key_hashes[0][shift]) |
                        (second.word[i] ^ key_hashes[1][shift]);
@@ -225,17 +218,14 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     if (blockIdx.x == 0 && threadIdx.x < 8) {
         job.counters->key_hashes[threadIdx.x / 4][threadIdx.x % 4] = 0;
     }
-    CPRIM_SHARED(KeyStorage, unused);
     Sink sink(job.sweep, job.sweep.goal);
-    const Segment<Step> segment(job, unused, sink);
+    Segment<Step> segment(job, sink);
     const uint64_t length = smaller(job.long_key.segment_bytes, CPRIM_SEGMENT_BYTES / 2);
-    bool holds = true;
-    for (uint64_t at = wave_number() * length; holds && at < segment.search.input.size();
-         at += wave_count() * length) {
-        holds = are_right_about(segment, {at, at + length});
-    }
-    if (!holds && lane_number() == 0) {
-        atomicOr(&job.state->refuted, 1U);
+    for (uint64_t at = wave_number() * length;
+         at < segment.search.input.size() && sink.wants_more(); at += wave_count() * length) {
+        if (!are_right_about(segment, {at, at + length})) {
+            sink.give_up();
+        }
     }
 }
 
@@ -245,13 +235,11 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     if (!is_needed(job)) {
         return;
     }
-    CPRIM_SHARED(KeyStorage, unused);
     Sink sink(job.sweep, job.sweep.goal);
-    Segment<Step> segment(job, unused, sink);
+    Segment<Step> segment(job, sink);
     const Range &starts = segment.starts;
-    if (job.state->refuted != 0) {
-        sink.give_up();
-    } else if (starts.begin < starts.end) {
+    sink.open({divide(starts.begin, job.how.item_bytes), job.sweep.starts});
+    if (starts.begin < starts.end && sink.wants_more(true)) {
         for (uint64_t i = segment.span_of(starts.begin); i <= segment.span_of(starts.end - 1);
              ++i) {
             const Progression matches(job.long_key.spans[i]);
@@ -282,10 +270,9 @@ hipError_t cprim_launch_long_key(const cprim_search_job *job, hipStream_t stream
     using namespace cprim::search;
     return with_step(job->how, [&](auto step) {
         constexpr unsigned Step = decltype(step)::value;
-        hipError_t error = launch_job(hash_segments<Step>, *job, stream, job->sweep.is_fallback);
-        for (JobKernel *const kernel : {propose<Step>, verify<Step>, report<Step>}) {
-            error = error != hipSuccess ? error : launch_job(kernel, *job, stream, true);
-        }
-        return error;
+        CPRIM_TRY_LAUNCH(launch_job(hash_segments<Step>, *job, stream, job->sweep.is_fallback));
+        CPRIM_TRY_LAUNCH(launch_job(propose<Step>, *job, stream, true));
+        CPRIM_TRY_LAUNCH(launch_job(verify<Step>, *job, stream, true));
+        return launch_job(report<Step>, *job, stream, true);
     });
 }

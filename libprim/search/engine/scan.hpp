@@ -185,11 +185,7 @@ private:
             if (tile + depth < count) {
                 load_from(tile + depth);
             }
-            uint32_t passes = 0;
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < depth; ++i) {
-                passes |= may_pass(words[i]) ? 1U << i : 0;
-            }
+            uint32_t passes = mask_of<depth>([&](uint32_t i) { return may_pass(words[i]); });
             if (!wave_any(passes != 0 || is_beaten)) {
                 continue;
             }

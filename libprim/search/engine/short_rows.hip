@@ -92,10 +92,9 @@ CPRIM_DEVICE void list_rows(const cprim_search_job &job, uint64_t row, uint64_t 
     }
 }
 
-// Only packed equality has rows that count as short.
 template <unsigned Step>
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
-    short_rows(const CPRIM_GRID_CONSTANT cprim_search_job job, uint32_t short_bytes) {
+    short_rows(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     if (searches_all_items(job)) {
         return;
     }
@@ -111,7 +110,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         const Range row = has_row ? row_of(rows.input, rows.first + number) : Range{};
         const Range key = has_row ? key_of_row(rows, rows.first + number) : Range{};
         const Range starts = starts_in(row, key);
-        const bool is_short = starts.size() != 0 && row.size() * item_bytes <= short_bytes;
+        const bool is_short = job.is_packed_equality && starts.size() != 0 &&
+                              row.size() * item_bytes <= CPRIM_SHORT_ROW_BYTES;
         mine.outcome = no_match;
         if (is_short) {
             input_of(job).prefetch(row.begin * item_bytes);
@@ -160,11 +160,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
 } // namespace
 } // namespace cprim::search
 
-hipError_t cprim_launch_short_rows(const cprim_search_job *job, uint32_t short_bytes,
-                                   hipStream_t stream) {
+hipError_t cprim_launch_short_rows(const cprim_search_job *job, hipStream_t stream) {
     using namespace cprim::search;
     return with_step(job->how, [&](auto step) {
-        return cprim::launch(short_rows<decltype(step)::value>,
-                             {job->sweep.blocks, job->sweep.threads, stream}, *job, short_bytes);
+        return launch_job(short_rows<decltype(step)::value>, *job, stream, false);
     });
 }

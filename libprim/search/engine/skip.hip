@@ -14,6 +14,7 @@ namespace {
 // A thread may visit this many grams at once, and this many a probe on average.
 constexpr uint32_t most_visits = 32;
 constexpr uint32_t visits_per_probe = 4;
+constexpr uint32_t most_candidates = 64; // in a round
 
 // Grams are chained by bucket. A link is a gram's number plus 1, or 0 at the chain's end.
 class GramTable {
@@ -70,13 +71,6 @@ private:
     uint32_t grams_[CPRIM_SKIP_GRAMS]; // the low bits of the hash, above a link
 };
 
-struct Candidates {
-    static constexpr uint32_t capacity = 64;
-
-    uint64_t starts[capacity];
-    uint32_t count;
-};
-
 CPRIM_DEVICE bool has_both_ends(const InputBytes &input, const Key &key, uint64_t start) {
     const Vector head = input.fetch<4>(start);
     const Vector tail = input.fetch<4>(start + key.length - vector_bytes);
@@ -85,31 +79,22 @@ CPRIM_DEVICE bool has_both_ends(const InputBytes &input, const Key &key, uint64_
            2 * vector_bytes;
 }
 
-// By the whole block.
+// By the whole block, with a share of the key for each wave.
 CPRIM_DEVICE bool has_middle(const InputBytes &input, const Key &key, uint64_t start) {
-    const uint32_t step = blockDim.x * lane_bytes;
     const uint64_t end = key.length - vector_bytes;
-    for (uint64_t done = vector_bytes; done < end; done += step) {
-        const uint64_t mine = smaller(done + threadIdx.x * lane_bytes, end - lane_bytes);
-        if (mine + step < end) {
-            input.prefetch(start + mine + step);
-            key.bytes.prefetch(mine + step);
-        }
-        const bool differs =
-            leading_zero_bytes(differences<lane_words>(input, start + mine, key.bytes, mine)) <
-            lane_bytes;
-        if (__syncthreads_or(differs) != 0) {
-            return false;
-        }
-    }
-    return true;
+    const uint64_t share = (end * wave_size() / blockDim.x / tile_bytes() + 1) * tile_bytes();
+    const uint64_t first = smaller(vector_bytes + wave_in_block() * share, end);
+    const uint64_t length = smaller(end - first, share);
+    return __syncthreads_or(agreement(input, start + first, key.bytes, first, length) < length) ==
+           0;
 }
 
 __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
     skip(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     CPRIM_SHARED(GramTable, table);
     CPRIM_SHARED(KeyStorage, storage);
-    CPRIM_SHARED(Candidates, candidates);
+    CPRIM_SHARED(uint64_t[most_candidates], candidates);
+    CPRIM_SHARED(uint32_t, candidate_count);
     const cprim_comparison &how = job.how;
     const InputBytes input = input_of(job);
     Key key{keys_of(job), storage, 0, job.sweep.key.count * how.item_bytes};
@@ -132,7 +117,7 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
     uint64_t first = blockIdx.x * blockDim.x;
     Vector upcoming = input.load_vectors<4>(offset_of(first + threadIdx.x));
     if (threadIdx.x == 0) {
-        candidates.count = 0;
+        candidate_count = 0;
     }
     table.build(key, stride, how.scalar_bytes);
 
@@ -168,16 +153,15 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
                 if (start <= last_start &&
                     divide(start, how.item_bytes) * how.item_bytes == start &&
                     has_both_ends(input, key, start)) {
-                    if (const uint32_t i = atomicAdd(&candidates.count, 1U);
-                        i < Candidates::capacity) {
-                        candidates.starts[i] = start;
+                    if (const uint32_t i = atomicAdd(&candidate_count, 1U); i < most_candidates) {
+                        candidates[i] = start;
                     }
                 }
             });
         }
         const bool gives_up = __syncthreads_or(is_crowded) != 0;
-        const uint32_t count = candidates.count;
-        if (gives_up || count > Candidates::capacity || count * candidate_cost > credit) {
+        const uint32_t count = candidate_count;
+        if (gives_up || count > most_candidates || count * candidate_cost > credit) {
             if (threadIdx.x < wave_size()) {
                 sink.give_up();
             }
@@ -185,13 +169,13 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
         }
         credit -= count * candidate_cost;
         for (uint32_t i = 0; i < count; ++i) {
-            const uint64_t start = candidates.starts[i];
+            const uint64_t start = candidates[i];
             if (has_middle(input, key, start) && threadIdx.x < wave_size()) {
                 sink.take(divide(start, how.item_bytes), threadIdx.x == 0 ? 1 : 0);
             }
         }
         if (count != 0 && threadIdx.x == 0) {
-            candidates.count = 0;
+            candidate_count = 0;
         }
     }
     sink.finish(CPRIM_ENGINE_SKIP);

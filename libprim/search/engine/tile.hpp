@@ -23,27 +23,22 @@ CPRIM_DEVICE uint32_t keeping(uint64_t bytes) {
     return static_cast<uint32_t>(uint64_t{1} << 8 * (4 - smaller(bytes, 4)));
 }
 
-// The bits of a mask at which a start may lie.
+// A bit at every `Step` bytes that are all 0.
 template <unsigned Step>
-constexpr uint32_t each_start = ~0U / ((1U << Step) - 1);
-
-template <unsigned Step>
-CPRIM_DEVICE uint32_t right_starts(const Words<lane_words> &wrong) {
-    return ~nonzero_units<Step>(wrong) & each_start<Step>;
+CPRIM_DEVICE uint32_t right_starts(const LaneWords &wrong) {
+    return ~nonzero_units<Step>(wrong) & ~0U / low_bits(Step);
 }
 
 // One operation serves all the starts in a word. It recurses, because clang does not unroll a loop
 // that may end early.
 template <unsigned Step, unsigned Byte, unsigned N>
 CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<N> &piece,
-                                uint32_t length, Words<lane_words> &wrong) {
+                                uint32_t length, LaneWords &wrong) {
     const uint32_t word = piece.word[Byte / 4];
     const uint32_t repeated =
         Step == 4 ? word : __byte_perm(word, 0, Byte % 4 * 0x1111 + (Step - 1) * 0x1010);
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < lane_words; ++i) {
-        wrong.word[i] |= words.at(4 * i + Byte) ^ repeated;
-    }
+    wrong = LaneWords::of(
+        [&](unsigned i) { return wrong.word[i] | (words.at(4 * i + Byte) ^ repeated); });
     if constexpr (Byte + Step < 4 * N) {
         if (Byte + Step < length) {
             compare_piece<Step, Byte + Step>(words, piece, length, wrong);
@@ -55,7 +50,7 @@ CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<
 template <unsigned Step, unsigned N>
 CPRIM_DEVICE uint32_t find_piece(const Words<lane_words + N> &words, const Words<N> &piece,
                                  uint32_t length) {
-    Words<lane_words> wrong{};
+    LaneWords wrong{};
     compare_piece<Step, 0>(words, piece, length, wrong);
     return right_starts<Step>(wrong);
 }
@@ -77,25 +72,31 @@ class TileReader {
 
 public:
     CPRIM_DEVICE TileReader(const InputBytes &input, uint64_t offset)
-        : input_(input), skew_(input.skew_at(offset, vector_bytes)), next_(offset - skew_) {
-        advance();
-    }
+        : input_(input), skew_(input.skew_at(offset, vector_bytes)),
+          mine_(offset - skew_ + lane_number() * lane_bytes),
+          tiles_left_(static_cast<int32_t>(
+              smaller(larger(static_cast<int64_t>(input.packed_size() - offset), 0) / tile_bytes(),
+                      1 << 30))),
+          held_(input.fetch<loaded, vector_bytes>(mine_)) {}
 
     // Not yet canonical.
     CPRIM_DEVICE Words<N> words() const { return shifted<N, Alignment>(held_, skew_); }
 
     CPRIM_DEVICE void advance() {
-        const uint64_t mine = next_ + lane_number() * lane_bytes;
-        held_ = input_.has_packed(next_, tile_bytes() - lane_bytes + 4 * loaded)
-                    ? input_.load_vectors<loaded>(mine)
-                    : input_.gather<loaded>(mine);
-        next_ += tile_bytes();
+        mine_ += tile_bytes();
+        if (--tiles_left_ > CPRIM_PREFETCH_TILES) {
+            held_ = input_.load_vectors<loaded>(mine_);
+            input_.prefetch(mine_ + CPRIM_PREFETCH_TILES * tile_bytes(), true);
+        } else {
+            held_ = input_.fetch<loaded, vector_bytes>(mine_);
+        }
     }
 
 private:
     const InputBytes &input_;
     const uint32_t skew_;
-    uint64_t next_;
+    uint64_t mine_;
+    int32_t tiles_left_; // whole and packed, from the one that is held on
     Words<loaded> held_;
 };
 
@@ -103,9 +104,10 @@ private:
 template <unsigned Step>
 struct Search {
     // The key is all of the job's, until it is assigned.
-    CPRIM_DEVICE Search(const cprim_search_job &its_job, KeyStorage &storage, Sink &its_sink)
+    CPRIM_DEVICE Search(const cprim_search_job &its_job, Sink &its_sink)
         : job(its_job), how(job.how), input(input_of(job)),
-          key{keys_of(job), storage, 0, job.sweep.key.count * how.item_bytes}, sink(its_sink) {}
+          key{keys_of(job), wave_storage(), 0, job.sweep.key.count * how.item_bytes},
+          sink(its_sink) {}
 
     // Where the tile that begins with that byte's cache line begins.
     CPRIM_DEVICE uint64_t tile_at(uint64_t offset) const {

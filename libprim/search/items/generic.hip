@@ -13,21 +13,16 @@ class GenericClassifier {
 public:
     static constexpr unsigned items = CPRIM_LANE_ITEMS;
     static constexpr bool finds_runs = true;
-    using Storage = NoStorage;
 
-    // Holding two tiles' items and their addresses would take too many registers.
-    struct Fetched {};
-
-    CPRIM_DEVICE GenericClassifier(const cprim_item_job &job, Storage & /*none*/)
+    CPRIM_DEVICE explicit GenericClassifier(const cprim_item_job &job)
         : job_(job), comparator_(job.how) {}
 
-    static CPRIM_DEVICE Fetched fetch(uint64_t /*place*/) { return {}; }
-    static CPRIM_DEVICE Fetched fetch_at_edge(uint64_t /*place*/) { return {}; }
+    // Holding two tiles' items and their addresses would take too many registers.
+    static CPRIM_DEVICE std::nullptr_t fetch(uint64_t /*item*/) { return nullptr; }
 
-    CPRIM_DEVICE uint32_t passing(Fetched /*nothing*/, Places places) const {
+    CPRIM_DEVICE uint32_t passing(std::nullptr_t /*none*/, uint64_t item) const {
         const auto address_of = [&](unsigned i) {
-            return item_address(job_.sweep.input,
-                                smaller(places.first + i, job_.sweep.input.count - 1));
+            return item_address(job_.sweep.input, smaller(item + i, job_.sweep.input.count - 1));
         };
         uint32_t passed = 0;
         if (job_.adjacent || job_.slots != nullptr) {
@@ -49,10 +44,8 @@ public:
         CPRIM_NO_UNROLL
         for (uint64_t j = 0; j < job_.sweep.key.count && passed != low_bits(items); ++j) {
             const auto condition = comparator_.condition(item_address(job_.sweep.key, j));
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < items; ++i) {
-                passed |= comparator_.holds(condition, mine[i]) ? 1U << i : 0;
-            }
+            passed |=
+                mask_of<items>([&](unsigned i) { return comparator_.holds(condition, mine[i]); });
         }
         return passed;
     }

@@ -19,21 +19,15 @@ typedef struct cprim_segment_ends {
     uint64_t tail_start; /* just past the last failure; 0 if there was none */
 } cprim_segment_ends;
 
-typedef struct cprim_item_state {
-    cprim_outcome outcome;
-    uint64_t tail_start; /* of the sweeps so far */
-} cprim_item_state;
-
 /* 0 < run <= tested. */
 typedef struct cprim_item_job {
     cprim_sweep sweep; /* its key is the value or the set, and its starts are places */
     cprim_comparison how;
-    bool adjacent; /* there is no key: each item is compared with the next */
+    uint64_t packed_input, packed_key; /* their bytes, or 0 if not packed */
+    bool adjacent;                     /* there is no key: each item is compared with the next */
     uint64_t tested, run;
     uint32_t skew;
-    uint64_t origin;  /* the place of the sweep's first start */
-    uint64_t overlap; /* the places that a segment shares with the next */
-    cprim_item_state *state;
+    uint64_t overlap;          /* the places that a segment shares with the next */
     cprim_segment_ends *ends;  /* one for each segment; NULL if segments overlap */
     unsigned long long *slots; /* the set's hash table, or NULL */
     uint64_t slot_count;       /* a power of two */
@@ -44,9 +38,8 @@ cprim_enqueue cprim_enqueue_item_job;
 
 typedef hipError_t cprim_item_launcher(const cprim_item_job *job, hipStream_t stream);
 cprim_item_launcher cprim_sweep_equal, /* packed items that equal a value, or do not */
-    cprim_sweep_byte_table,            /* packed bytes against any set */
-    cprim_sweep_hashed_set,            /* wider packed items that equal one of several */
-    cprim_sweep_range,                 /* wider packed scalars in any other relation with a set */
+    cprim_sweep_set,                   /* packed items that equal one of several */
+    cprim_sweep_range,                 /* packed scalars in any other relation with a set */
     cprim_sweep_neighbours,            /* packed items against the next */
     cprim_sweep_generic,               /* anything */
     cprim_fill_set_table, cprim_join_segments;

@@ -1,5 +1,6 @@
 // Finds the runs that span a sweep's segments, from the runs at each segment's ends. One block does
 // it. If there is none yet, it gives up, and so the next sweep runs.
+#include "device/prefix_sums.hpp"
 #include "search/items/job.h"
 #include "search/kernel.hpp"
 
@@ -18,29 +19,19 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     const uint32_t end = smaller(begin + share, segments);
     const bool was_found = load_fresh(&sweep.counters->best) != 0;
 
-    // The latest failure up to each thread's share.
+    // The shares that have a failure list their last, so each thread finds the one before its own.
     CPRIM_SHARED(uint64_t[CPRIM_ITEM_THREADS], tail_starts);
-    uint64_t tail_start = sweep.is_fallback ? job.state->tail_start : 0;
-    uint64_t latest = tail_start;
+    uint64_t latest = 0;
     for (uint32_t i = begin; i < end; ++i) {
         latest = larger(latest, job.ends[i].tail_start);
     }
-    for (uint32_t distance = 1;; distance *= 2) {
-        tail_starts[threadIdx.x] = latest;
-        __syncthreads();
-        if (distance >= blockDim.x) {
-            break;
-        }
-        if (threadIdx.x >= distance) {
-            latest = larger(latest, tail_starts[threadIdx.x - distance]);
-        }
-        __syncthreads();
+    uint64_t listed = 0;
+    const uint64_t before = block_sum_before<CPRIM_ITEM_THREADS>(latest != 0 ? 1 : 0, listed);
+    if (latest != 0) {
+        tail_starts[before] = latest;
     }
-    if (threadIdx.x == blockDim.x - 1) {
-        job.state->tail_start = latest;
-    }
-
-    tail_start = threadIdx.x > 0 ? tail_starts[threadIdx.x - 1] : tail_start;
+    __syncthreads();
+    uint64_t tail_start = before != 0 ? tail_starts[before - 1] : 0;
     uint32_t i = begin;
     for (; i < end && job.ends[i].head_end < tail_start + job.run; ++i) {
         tail_start = larger(tail_start, job.ends[i].tail_start);
@@ -48,7 +39,7 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     Sink sink(sweep, CPRIM_GOAL_FIRST);
     sink.take(tail_start - job.skew, i < end ? 1 : 0);
     if (__syncthreads_or(was_found || i < end) == 0 && threadIdx.x < wave_size() &&
-        job.origin + sweep.starts < job.skew + job.tested) {
+        sweep.starts < job.skew + job.tested) {
         sink.give_up();
     }
     sink.finish(0);

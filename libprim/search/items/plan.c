@@ -7,9 +7,7 @@
 enum {
     SEGMENT_STEPS = 8,
     /* Segments overlap if that costs no more than one part in this many. */
-    OVERLAP_SHARE = 16,
-    /* Otherwise each sweep covers this many times what the earlier ones did. */
-    SWEEP_GROWTH = 7
+    OVERLAP_SHARE = 16
 };
 
 /* Whether whole items fill each aligned 16 bytes. */
@@ -20,24 +18,12 @@ static bool fits_vectors(const cprim_item_job *job) {
 
 static cprim_item_launcher *choose_classifier(const cprim_item_job *job) {
     const cprim_comparison *const how = &job->how;
-    const bool is_equal = how->accepted == CPRIM_EQUAL;
-    const bool is_order = !is_equal && (how->accepted & CPRIM_UNORDERED) == 0;
-    if (!fits_vectors(job) || (how->fields > 1 && is_order)) {
-        return cprim_sweep_generic;
-    }
-    if (job->adjacent) {
-        return cprim_sweep_neighbours;
-    }
-    if (job->sweep.key.count == 1 && !is_order) {
-        return cprim_sweep_equal;
-    }
-    if (how->item_bytes == 1) {
-        return cprim_sweep_byte_table;
-    }
-    if (is_equal) {
-        return cprim_sweep_hashed_set;
-    }
-    return how->fields == 1 ? cprim_sweep_range : cprim_sweep_generic;
+    return !fits_vectors(job) || (how->fields > 1 && how->is_order) ? cprim_sweep_generic
+           : job->adjacent                                          ? cprim_sweep_neighbours
+           : job->sweep.key.count == 1 && !how->is_order            ? cprim_sweep_equal
+           : how->accepted == CPRIM_EQUAL                           ? cprim_sweep_set
+           : how->fields == 1                                       ? cprim_sweep_range
+                                                                    : cprim_sweep_generic;
 }
 
 static size_t resident_waves(const cprim_call *call) {
@@ -47,7 +33,7 @@ static size_t resident_waves(const cprim_call *call) {
 /* Returns the bytes. */
 static size_t lay_out(const cprim_call *call, cprim_item_job *job) {
     cprim_carver carver = {call->scratch, 0};
-    job->state = cprim_carve(&carver, sizeof *job->state);
+    job->sweep.outcome = cprim_carve(&carver, sizeof *job->sweep.outcome);
     job->ends = cprim_carve(&carver, job->run > 1 ? resident_waves(call) * sizeof *job->ends : 0);
     if (job->how.accepted == CPRIM_EQUAL && job->sweep.key.count > CPRIM_LISTED_MEMBERS) {
         for (job->slot_count = 1; job->slot_count / 2 < job->sweep.key.count;) {
@@ -63,20 +49,9 @@ size_t cprim_item_scratch_bytes(const cprim_call *call, const cprim_item_job *jo
     return lay_out(call, &copy);
 }
 
-/* A run that spans segments shows only when a sweep ends, so sweeps start small. */
-static void plan_joined_sweep(const cprim_call *call, cprim_item_job *job, size_t step) {
-    const size_t left = job->skew + job->tested - job->origin;
-    const size_t wanted = job->origin == 0
-                              ? larger(resident_waves(call) * step * SEGMENT_STEPS, job->run)
-                          : job->origin > left / SWEEP_GROWTH ? left
-                                                              : job->origin * SWEEP_GROWTH;
-    const size_t places = wanted < left / 2 ? wanted : left;
-    job->sweep.segment_starts = round_up(divide_up(places, resident_waves(call)), step);
-    job->sweep.starts = smaller(left, round_up(places, job->sweep.segment_starts));
-}
-
 /* Each block reads the whole set, so a large one gets large blocks. */
-static void set_grid(const cprim_call *call, cprim_sweep *sweep) {
+static cprim_status run_sweep(const cprim_call *call, cprim_item_job *job) {
+    cprim_sweep *const sweep = &job->sweep;
     const size_t wave = call->traits->wave_width;
     const size_t waves =
         smaller(divide_up(sweep->starts, sweep->segment_starts), resident_waves(call));
@@ -85,6 +60,8 @@ static void set_grid(const cprim_call *call, cprim_sweep *sweep) {
                                    : divide_up(waves, call->traits->compute_units);
     sweep->threads = (uint32_t)(block_waves * wave);
     sweep->blocks = (uint32_t)divide_up(waves, block_waves);
+    return cprim_call_launched(call, choose_classifier(job)(job, call->stream),
+                               "run the sweep kernel");
 }
 
 cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
@@ -94,10 +71,10 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
         return cprim_write_answer(call, &sweep->result, job->run == 0 ? 0 : sweep->not_found);
     }
     lay_out(call, job);
+    job->packed_input = cprim_packed_bytes(&sweep->input);
+    job->packed_key = cprim_packed_bytes(&sweep->key);
     sweep->counters = call->zeroed;
-    sweep->outcome = &job->state->outcome;
-    cprim_item_launcher *const classifier = choose_classifier(job);
-    const bool is_generic = classifier == cprim_sweep_generic;
+    const bool is_generic = choose_classifier(job) == cprim_sweep_generic;
     if (job->slots != NULL && (is_generic || job->how.item_bytes > 2)) {
         CPRIM_TRY(
             cprim_call_launched(call, cprim_fill_set_table(job, call->stream), "hash the set"));
@@ -115,13 +92,14 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
         job->overlap = overlap;
         sweep->starts = places;
         sweep->segment_starts = step * smaller(larger(steps, 2), SEGMENT_STEPS) - overlap;
-        set_grid(call, sweep);
-        return cprim_call_launched(call, classifier(job, call->stream), "run the sweep kernel");
+        return run_sweep(call, job);
     }
-    for (; job->origin < places; job->origin += sweep->starts, sweep->is_fallback = true) {
-        plan_joined_sweep(call, job, step);
-        set_grid(call, sweep);
-        CPRIM_TRY(cprim_call_launched(call, classifier(job, call->stream), "run the sweep kernel"));
+    /* A run that spans segments shows only when a sweep ends, so a short one goes first. */
+    const size_t head = larger(resident_waves(call) * step * SEGMENT_STEPS / 2, 2 * job->run);
+    for (; sweep->starts < places; sweep->is_fallback = true) {
+        sweep->starts = sweep->is_fallback || head > places / 8 ? places : head;
+        sweep->segment_starts = round_up(divide_up(sweep->starts, resident_waves(call)), step);
+        CPRIM_TRY(run_sweep(call, job));
         CPRIM_TRY(
             cprim_call_launched(call, cprim_join_segments(job, call->stream), "join the segments"));
     }

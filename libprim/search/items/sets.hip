@@ -1,76 +1,10 @@
 // Classifiers that look packed items up in shared memory, at a cost that does not grow with the
 // set.
 #include "search/items/packed.hpp"
-#include "search/items/range.hpp"
 #include "search/pattern/set.hpp"
 
 namespace cprim::search {
 namespace {
-
-// The table has 128 bytes, one word for each bank, so no two lookups conflict. An entry answers
-// for the two bytes that differ in the top bit.
-template <bool FindsRuns>
-class ByteTableClassifier : public PackedClassifier<1> {
-public:
-    static constexpr bool finds_runs = FindsRuns;
-    struct Storage {
-        RangeStorage range;
-        uint32_t members[256 / 32]; // by rank
-        uint8_t table[128];
-    };
-
-    CPRIM_DEVICE ByteTableClassifier(const cprim_item_job &job, Storage &storage)
-        : PackedClassifier(job), table_(storage.table) {
-        const bool is_equal = job.how.accepted == CPRIM_EQUAL;
-        RankRange<uint8_t> range{};
-        if (is_equal) {
-            note_members(job, storage);
-        } else {
-            range = accepted_range<uint8_t>(job, storage.range);
-        }
-        const auto accepts = [&](uint32_t byte) {
-            const uint8_t rank = rank_of(static_cast<uint8_t>(byte), job.how);
-            return is_equal ? (storage.members[rank / 32] >> rank % 32 & 1) != 0
-                            : range.contains(rank);
-        };
-        for (uint32_t byte = threadIdx.x; byte < 128; byte += blockDim.x) {
-            storage.table[byte] = (accepts(byte + 128) ? 0x80 : 0) | (accepts(byte) ? 0x40 : 0);
-        }
-        __syncthreads();
-    }
-
-    CPRIM_DEVICE uint32_t passing(const Fetched &fetched, Places /*any*/) const {
-        uint32_t passed = 0;
-        CPRIM_UNROLL
-        for (unsigned i = 1; i <= lane_words; ++i) {
-            const uint32_t word = fetched.word[lane_words - i];
-            const uint32_t indices = word & 0x7f7f7f7f;
-            uint32_t entries = 0;
-            CPRIM_UNROLL
-            for (unsigned byte = 0; byte < 4; ++byte) {
-                entries += table_[__byte_perm(indices, 0, 0x4440 + byte)] * (1U << 8 * byte);
-            }
-            const uint32_t flags = (entries & word) | (entries * 2 & ~word);
-            passed = push_top_bits<1>(passed, flags);
-        }
-        return passed;
-    }
-
-private:
-    static CPRIM_DEVICE void note_members(const cprim_item_job &job, Storage &storage) {
-        if (threadIdx.x < 256 / 32) {
-            storage.members[threadIdx.x] = 0;
-        }
-        __syncthreads();
-        for (uint64_t i = threadIdx.x; i < job.sweep.key.count; i += blockDim.x) {
-            const uint8_t rank = rank_of(load<uint8_t>(item_address(job.sweep.key, i)), job.how);
-            atomicOr(&storage.members[rank / 32], 1U << rank % 32);
-        }
-        __syncthreads();
-    }
-
-    const uint8_t *table_;
-};
 
 template <size_t Count>
 CPRIM_DEVICE void fill(uint32_t (&words)[Count], uint32_t value) {
@@ -80,119 +14,31 @@ CPRIM_DEVICE void fill(uint32_t (&words)[Count], uint32_t value) {
     __syncthreads();
 }
 
-// A bit for each item of two bytes. Random lookups in that collide in the banks, so for a few
-// members the threads try to find a perfect hash into a table with one word for each bank.
-class PairTableClassifier : public PackedClassifier<2> {
-    static constexpr unsigned slot_shift = 27;
-    static constexpr unsigned few_members = 16; // one hash in a hundred spreads them over 32 slots
-
-public:
-    static constexpr bool finds_runs = false;
-    struct Storage {
-        uint32_t bitmap[65536 / 32];
-        uint32_t table[1U << (32 - slot_shift)];
-        uint32_t members[few_members], member_count;
-        uint32_t factor; // 0 if there is no perfect hash
-    };
-
-    CPRIM_DEVICE PairTableClassifier(const cprim_item_job &job, Storage &storage)
-        : PackedClassifier(job), storage_(storage) {
-        if (threadIdx.x == 0) {
-            storage.member_count = storage.factor = 0;
-        }
-        fill(storage.bitmap, 0);
-        for (uint64_t number = threadIdx.x; number < job.sweep.key.count; number += blockDim.x) {
-            const uint32_t item = member(number).word[0];
-            if ((atomicOr(&storage.bitmap[item / 32], 1U << item % 32) >> item % 32 & 1) == 0) {
-                if (const uint32_t i = atomicAdd(&storage.member_count, 1U); i < few_members) {
-                    storage.members[i] = item;
-                }
-            }
-        }
-        __syncthreads();
-        if (storage.member_count <= few_members) {
-            find_perfect_hash(storage);
-        }
-        factor_ = storage.factor;
-    }
-
-    CPRIM_DEVICE uint32_t passing(const Fetched &fetched, Places /*any*/) const {
-        const Fetched words = input_.canonical(fetched);
-        return factor_ != 0 ? look_up<true>(words) : look_up<false>(words);
-    }
-
-private:
-    // An odd factor gives each item a product of its own, so the table holds products.
-    static CPRIM_DEVICE void find_perfect_hash(Storage &storage) {
-        const uint32_t factor = (threadIdx.x + 1) * 0x9e3779b1 | 1;
-        uint32_t used = 0;
-        CPRIM_NO_UNROLL
-        for (uint32_t i = 0; i < storage.member_count; ++i) {
-            used |= 1U << (storage.members[i] * factor >> slot_shift);
-        }
-        if (count_bits(used) == storage.member_count) {
-            atomicMax(&storage.factor, factor);
-        }
-        if (threadIdx.x < 1U << (32 - slot_shift)) {
-            storage.table[threadIdx.x] = ~threadIdx.x << slot_shift; // no product of this slot
-        }
-        __syncthreads();
-        if (storage.factor != 0 && threadIdx.x < storage.member_count) {
-            const uint32_t product = storage.members[threadIdx.x] * storage.factor;
-            storage.table[product >> slot_shift] = product;
-        }
-        __syncthreads();
-    }
-
-    template <bool Hashed>
-    CPRIM_DEVICE uint32_t look_up(const Fetched &fetched) const {
-        uint32_t passed = 0;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < items; ++i) {
-            const uint32_t item = fetched.word[i / 2] >> i % 2 * 16 & 0xffff;
-            const uint32_t product = item * factor_;
-            if (Hashed ? storage_.table[product >> slot_shift] == product
-                       : (storage_.bitmap[item / 32] >> item % 32 & 1) != 0) {
-                passed |= 1U << i;
-            }
-        }
-        return passed;
-    }
-
-    const Storage &storage_;
-    uint32_t factor_;
-};
-
-// A Bloom filter with two bits in one word. What passes is looked up in the set.
+// For wide items, a Bloom filter with two bits in one word. What passes is looked up in the set.
 template <unsigned ItemBytes>
-class BloomClassifier : public PackedClassifier<ItemBytes> {
+class SetClassifier : public PackedClassifier<ItemBytes> {
     using Base = PackedClassifier<ItemBytes>;
     static constexpr unsigned log_words = 13; // 32 KiB of shared memory
 
 public:
-    static constexpr bool finds_runs = false;
-    using Storage = uint32_t[1U << log_words];
-
-    CPRIM_DEVICE BloomClassifier(const cprim_item_job &job, Storage &filter)
-        : Base(job), filter_(filter) {
+    CPRIM_DEVICE explicit SetClassifier(const cprim_item_job &job) : Base(job) {
+        CPRIM_SHARED(uint32_t[1U << log_words], filter);
+        filter_ = filter;
         // A set that would saturate the filter, or outweighs the block's input, is not worth
         // reading.
         const bool pays =
             job.sweep.key.count < smaller(job.tested / gridDim.x + 1024, 32U << log_words);
         fill(filter, pays ? 0 : ~0U);
-        if (!pays) {
-            return;
-        }
-        for (uint64_t number = threadIdx.x; number < job.sweep.key.count; number += blockDim.x) {
-            const Slot slot = slot_of(Base::member(number).word);
+        for (uint64_t i = threadIdx.x; pays && i < job.sweep.key.count; i += blockDim.x) {
+            const Slot slot = slot_of(Base::member(i).word);
             atomicOr(&filter[slot.word], 1U << slot.bit % 32 | 1U << slot.other_bit % 32);
         }
         __syncthreads();
     }
 
     // Exact up to the lane's first bit, which is all that a run of one needs.
-    CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places places) const {
-        const auto words = this->input_.canonical(fetched);
+    CPRIM_DEVICE uint32_t passing(const LaneWords &fetched, uint64_t item) const {
+        const LaneWords words = this->input_.canonical(fetched);
         uint32_t passed = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::items; ++i) {
@@ -203,12 +49,12 @@ public:
             passed = __funnelshift_r(passed, found, 1);
         }
         const cprim_item_job &job = this->job_;
-        const auto *const mine = static_cast<const unsigned char *>(job.sweep.input.data);
-        passed = passed >> (32 - Base::items) & places.valid;
-        while (
-            passed != 0 &&
-            !Set(job).contains(mine + (places.first + lowest_bit(passed) - job.skew) * ItemBytes)) {
-            passed &= passed - 1;
+        const auto *const data = static_cast<const unsigned char *>(job.sweep.input.data);
+        for (passed >>= 32 - Base::items; passed != 0; passed &= passed - 1) {
+            if (const uint64_t i = item + lowest_bit(passed);
+                i < job.tested && Set(job).contains(data + i * ItemBytes)) {
+                break;
+            }
         }
         return passed;
     }
@@ -231,21 +77,112 @@ private:
     const uint32_t *filter_;
 };
 
+// For bytes, a table with one word for each bank, so that no two lookups conflict. Each byte of it
+// answers for the two that differ in the top bit.
+template <>
+class SetClassifier<1> : public PackedClassifier<1> {
+public:
+    CPRIM_DEVICE explicit SetClassifier(const cprim_item_job &job) : PackedClassifier(job) {
+        CPRIM_SHARED(uint32_t[32], table);
+        table_ = reinterpret_cast<const uint8_t *>(table);
+        fill(table, 0);
+        for (uint64_t i = threadIdx.x; i < job.sweep.key.count; i += blockDim.x) {
+            const uint32_t byte = load<uint8_t>(item_address(job.sweep.key, i));
+            const uint32_t bit = (byte < 128 ? 0x40U : 0x80U) << byte % 4 * 8;
+            atomicOr(&table[byte % 128 / 4], bit);
+            if (job.how.fold_case && fold_letter(byte) == fold_letter(byte ^ 0x20)) {
+                atomicOr(&table[(byte ^ 0x20) / 4], bit);
+            }
+        }
+        __syncthreads();
+    }
+
+    CPRIM_DEVICE uint32_t passing(LaneWords words, uint64_t /*item*/) const {
+        CPRIM_UNROLL
+        for (uint32_t &word : words.word) {
+            uint32_t entries = 0;
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < 4; ++i) {
+                entries += table_[__byte_perm(word & 0x7f7f7f7f, 0, 0x4440 + i)] * (1U << 8 * i);
+            }
+            word = ((entries & word) | (entries * 2 & ~word)) & 0x80808080;
+        }
+        return nonzero_units<1>(words);
+    }
+
+private:
+    const uint8_t *table_;
+};
+
+// For items of two bytes, a bit for each. Random lookups in that collide in the banks, so for a few
+// members the threads try to find a perfect hash into a table with one word for each bank.
+template <>
+class SetClassifier<2> : public PackedClassifier<2> {
+    static constexpr unsigned slot_shift = 27;
+    struct Storage {
+        uint32_t bitmap[65536 / 32], table[1U << (32 - slot_shift)];
+        uint32_t members[16]; // one hash in a hundred spreads that many over the table
+        uint32_t factor;      // 0 if there is no perfect hash
+    };
+
+public:
+    // An odd factor gives each item a product of its own, so the table holds products.
+    CPRIM_DEVICE explicit SetClassifier(const cprim_item_job &job) : PackedClassifier(job) {
+        CPRIM_SHARED(Storage, storage);
+        storage_ = &storage;
+        const uint64_t count = job.sweep.key.count;
+        if (threadIdx.x < 1U << (32 - slot_shift)) {
+            storage.table[threadIdx.x] = ~threadIdx.x << slot_shift; // no product of this slot
+        }
+        if (threadIdx.x == 0) {
+            storage.factor = 0;
+        }
+        fill(storage.bitmap, 0);
+        for (uint64_t i = threadIdx.x; i < count; i += blockDim.x) {
+            const uint32_t item = member(i).word[0] & 0xffff;
+            atomicOr(&storage.bitmap[item / 32], 1U << item % 32);
+            if (i < 16) {
+                storage.members[i] = item;
+            }
+        }
+        __syncthreads();
+        const uint32_t factor = (threadIdx.x + 1) * 0x9e3779b1 | 1;
+        uint32_t used = 0;
+        for (uint32_t i = 0; i < smaller(count, 16); ++i) {
+            used |= 1U << (storage.members[i] * factor >> slot_shift);
+        }
+        if (count_bits(used) == count) {
+            atomicMax(&storage.factor, factor);
+        }
+        __syncthreads();
+        factor_ = storage.factor;
+        if (factor_ != 0 && threadIdx.x < count) {
+            const uint32_t product = storage.members[threadIdx.x] * factor_;
+            storage.table[product >> slot_shift] = product;
+        }
+        __syncthreads();
+    }
+
+    CPRIM_DEVICE uint32_t passing(const LaneWords &fetched, uint64_t /*item*/) const {
+        const LaneWords words = input_.canonical(fetched);
+        const auto item = [&](unsigned i) { return words.word[i / 2] >> i % 2 * 16 & 0xffff; };
+        if (factor_ != 0) {
+            return mask_of<items>([&](unsigned i) {
+                return storage_->table[item(i) * factor_ >> slot_shift] == item(i) * factor_;
+            });
+        }
+        return mask_of<items>(
+            [&](unsigned i) { return (storage_->bitmap[item(i) / 32] >> item(i) % 32 & 1) != 0; });
+    }
+
+private:
+    const Storage *storage_;
+    uint32_t factor_;
+};
+
 } // namespace
 } // namespace cprim::search
 
-using namespace cprim::search;
-
-hipError_t cprim_sweep_byte_table(const cprim_item_job *job, hipStream_t stream) {
-    // The lookups leave no time to spare, so a run of one gets a leaner kernel.
-    return (job->run > 1 ? launch_sweep<ByteTableClassifier<true>>
-                         : launch_sweep<ByteTableClassifier<false>>)(job, stream);
-}
-
-hipError_t cprim_sweep_hashed_set(const cprim_item_job *job, hipStream_t stream) {
-    const uint32_t bytes = job->how.item_bytes;
-    return (bytes == 2   ? launch_sweep<PairTableClassifier>
-            : bytes == 4 ? launch_sweep<BloomClassifier<4>>
-            : bytes == 8 ? launch_sweep<BloomClassifier<8>>
-                         : launch_sweep<BloomClassifier<16>>)(job, stream);
+hipError_t cprim_sweep_set(const cprim_item_job *job, hipStream_t stream) {
+    return cprim::search::launch_packed<cprim::search::SetClassifier>(job, stream);
 }

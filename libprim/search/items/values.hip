@@ -1,51 +1,54 @@
 // Classifiers that compare packed items with a value held in registers.
 #include "search/items/packed.hpp"
-#include "search/items/range.hpp"
 
 namespace cprim::search {
 namespace {
 
-template <class Word>
-class RangeClassifier : public PackedClassifier<sizeof(Word)> {
-    using Base = PackedClassifier<sizeof(Word)>;
-    using Wide = std::conditional_t<sizeof(Word) == 8, uint64_t, uint32_t>;
+// For any comparison but equality, a set of scalars is one range of ranks.
+template <unsigned ItemBytes>
+class RangeClassifier : public PackedClassifier<ItemBytes> {
+    using Base = PackedClassifier<ItemBytes>;
+    using Word = typename Base::Word;
 
 public:
     static constexpr bool finds_runs = true;
-    using Storage = RangeStorage;
 
-    CPRIM_DEVICE RangeClassifier(const cprim_item_job &job, Storage &storage) : Base(job) {
-        const RankRange<Word> range = accepted_range<Word>(job, storage);
-        // An integer's rank is its bits plus a constant, which the range can absorb.
-        const auto bias = static_cast<Word>(is_float() ? 0 : job.how.format.sign);
-        constexpr unsigned shift = 8 * (sizeof(Wide) - sizeof(Word));
-        low_ = static_cast<Wide>(range.low ^ bias) << shift;
-        span_ = Wide{range.span} << shift;
-        possible_ = range.is_empty ? 0 : ~0U;
+    CPRIM_DEVICE explicit RangeClassifier(const cprim_item_job &job) : Base(job) {
+        struct Ranks {
+            unsigned long long least, most;
+        } own{static_cast<Word>(~Word{0}), 0};
+        CPRIM_SHARED(Ranks, all);
+        if (threadIdx.x == 0) {
+            all = own;
+        }
+        __syncthreads();
+        bool has_nan = false;
+        for (uint64_t i = threadIdx.x; i < job.sweep.key.count; i += blockDim.x) {
+            const Word member = load<Word>(item_address(job.sweep.key, i));
+            const Word rank = rank_of(member, job.how);
+            const bool is_number = !is_nan(member, job.how.format);
+            own = is_number ? Ranks{smaller(own.least, rank), larger(own.most, rank)} : own;
+            has_nan = has_nan || !is_number;
+        }
+        if (own.least <= own.most) {
+            atomicMin(&all.least, own.least);
+            atomicMax(&all.most, own.most);
+        }
+        has_nan = __syncthreads_or(has_nan) != 0;
+        range_ = accepted_ranks(job.how.format, job.how.accepted, static_cast<Word>(all.least),
+                                static_cast<Word>(all.most), has_nan);
     }
 
-    CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places /*any*/) const {
-        return (is_float() ? in_range<true>(fetched) : in_range<false>(fetched)) & possible_;
+    CPRIM_DEVICE uint32_t passing(const LaneWords &fetched, uint64_t /*item*/) const {
+        const LaneWords words = ItemBytes == 1 ? this->input_.canonical(fetched) : fetched;
+        return range_.is_empty ? 0 : mask_of<Base::items>([&](unsigned i) {
+            return quick_rank<Word>(Base::top(words, i), this->job_.how.format) - range_.low <=
+                   range_.span;
+        });
     }
 
 private:
-    CPRIM_DEVICE bool is_float() const { return this->job_.how.format.infinity != 0; }
-
-    template <bool Float>
-    CPRIM_DEVICE uint32_t in_range(const typename Base::Fetched &fetched) const {
-        uint32_t passed = 0;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < Base::items; ++i) {
-            const Wide bits = top_aligned<Word>(fetched, i);
-            if ((Float ? float_order_key(bits) : bits) - low_ <= span_) {
-                passed |= 1U << i;
-            }
-        }
-        return passed;
-    }
-
-    Wide low_, span_;
-    uint32_t possible_;
+    RankRange<Word> range_;
 };
 
 template <unsigned ItemBytes>
@@ -54,9 +57,8 @@ class EqualClassifier : public PackedClassifier<ItemBytes> {
 
 public:
     static constexpr bool finds_runs = true;
-    using Storage = NoStorage;
 
-    CPRIM_DEVICE EqualClassifier(const cprim_item_job &job, Storage & /*none*/)
+    CPRIM_DEVICE explicit EqualClassifier(const cprim_item_job &job)
         : Base(job), value_(Base::member(0)),
           negation_(job.how.accepted == CPRIM_EQUAL ? low_bits(Base::items) : 0) {
         value_.word[0] *= ~0U / low_bits(8 * ItemBytes);
@@ -69,12 +71,13 @@ public:
         has_nan_ = leading_zero_bytes(this->input_.canonical(value_) ^ value_) < vector_bytes;
     }
 
-    CPRIM_DEVICE uint32_t passing(const typename Base::Fetched &fetched, Places /*any*/) const {
-        const uint32_t differing = nonzero_items<ItemBytes>([&](unsigned i) {
+    CPRIM_DEVICE uint32_t passing(const LaneWords &fetched, uint64_t /*item*/) const {
+        const auto words = LaneWords::of([&](unsigned i) {
             return (fetched.word[i] ^ value_.word[i % Base::item_words]) &
                    ~ignored_.word[i % Base::item_words];
         });
-        return (differing | (has_nan_ ? low_bits(Base::items) : 0)) ^ negation_;
+        return (nonzero_units<ItemBytes, 1>(words) | (has_nan_ ? low_bits(Base::items) : 0)) ^
+               negation_;
     }
 
 private:
@@ -86,20 +89,10 @@ private:
 } // namespace
 } // namespace cprim::search
 
-using namespace cprim::search;
-
 hipError_t cprim_sweep_range(const cprim_item_job *job, hipStream_t stream) {
-    const uint32_t bytes = job->how.item_bytes;
-    return (bytes == 2   ? launch_sweep<RangeClassifier<uint16_t>>
-            : bytes == 4 ? launch_sweep<RangeClassifier<uint32_t>>
-                         : launch_sweep<RangeClassifier<uint64_t>>)(job, stream);
+    return cprim::search::launch_packed<cprim::search::RangeClassifier, 8>(job, stream);
 }
 
 hipError_t cprim_sweep_equal(const cprim_item_job *job, hipStream_t stream) {
-    const uint32_t bytes = job->how.item_bytes;
-    return (bytes == 1   ? launch_sweep<EqualClassifier<1>>
-            : bytes == 2 ? launch_sweep<EqualClassifier<2>>
-            : bytes == 4 ? launch_sweep<EqualClassifier<4>>
-            : bytes == 8 ? launch_sweep<EqualClassifier<8>>
-                         : launch_sweep<EqualClassifier<16>>)(job, stream);
+    return cprim::search::launch_packed<cprim::search::EqualClassifier>(job, stream);
 }

@@ -3,6 +3,7 @@
 #define CPRIM_SEARCH_KEYS_JOB_H
 
 #include "search/keys/set.h"
+#include "search/keys/tuning.h"
 #include "search/sink/sink.h"
 
 #ifdef __cplusplus

@@ -26,7 +26,7 @@ CPRIM_DEVICE const uint8_t *share_tables(const cprim_motif_job &job, Tables &tab
 // Word c has a bit for each byte that class c rejects. Byte k of word j starts as the table's entry
 // for byte 8 k + j, and then each 8 × 8 bits are transposed.
 CPRIM_DEVICE Words<CPRIM_GROUP_CLASSES> classify(const uint8_t *tables, uint32_t group,
-                                                 const LaneBytes &bytes) {
+                                                 const LaneWords &bytes) {
     Words<CPRIM_GROUP_CLASSES> masks{};
     CPRIM_UNROLL
     for (unsigned i = 0; i < lane_bytes; ++i) {
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, motif_blocks)
     MaskPair *const masks = mask_storage + threadIdx.x + wave_in_block() * mask_padding;
     masks[CPRIM_GROUP_CLASSES * class_masks] = {0, 0};
     const cprim_motif_tests &tests = job.tests;
-    sweep_motif(job, [&](const LaneBytes &a, const LaneBytes &b) {
+    sweep_motif(job, [&](const LaneWords &a, const LaneWords &b) {
         Counters<Bits> counters(tests.mismatches);
         uint64_t misses = 0;
         uint64_t found[4];

@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+enum { CPRIM_MOTIF_BLOCKS = 3 }; /* for each compute unit */
+
 typedef struct cprim_motif_job {
     cprim_sweep sweep;    /* a segment is two tiles, each less the lanes that only read ahead */
     cprim_comparison how; /* of plain bytes: the tables fold the case */

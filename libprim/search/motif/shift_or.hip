@@ -10,7 +10,7 @@ namespace {
 constexpr uint32_t banks = 32;
 constexpr uint32_t reach = CPRIM_SHIFT_OR_PLACES - 1;
 
-CPRIM_DEVICE uint32_t ruled_out(const uint32_t *copies, const LaneBytes &bytes) {
+CPRIM_DEVICE uint32_t ruled_out(const uint32_t *copies, const LaneWords &bytes) {
     const auto *const table = reinterpret_cast<const uint8_t *>(copies);
     const uint32_t own_bank = threadIdx.x % banks * 4;
     uint64_t starts = 0; // from `reach` before the lane's first
@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, motif_blocks)
         }
     }
     __syncthreads();
-    sweep_motif(job, [&](const LaneBytes &a, const LaneBytes &b) {
+    sweep_motif(job, [&](const LaneWords &a, const LaneWords &b) {
         const uint32_t low = ruled_out(copies, a);
         return low | uint64_t{ruled_out(copies, b)} << 32;
     });

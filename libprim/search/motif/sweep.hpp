@@ -15,10 +15,8 @@ constexpr unsigned motif_blocks = 2;
 constexpr unsigned motif_blocks = CPRIM_MOTIF_BLOCKS;
 #endif
 
-using LaneBytes = Words<lane_words>;
-
 // base + scale × byte i. NVIDIA's dot product does it in one instruction, on a unit that is idle.
-CPRIM_DEVICE uint32_t offset_of(const LaneBytes &bytes, unsigned i, uint8_t scale, uint32_t base) {
+CPRIM_DEVICE uint32_t offset_of(const LaneWords &bytes, unsigned i, uint8_t scale, uint32_t base) {
 #if defined(__NVCC__) && __CUDA_ARCH__ >= 610
     return __dp4a(bytes.word[i / 4], uint32_t{scale} << i % 4 * 8, base);
 #else
@@ -35,7 +33,7 @@ template <class Misses>
     Sink sink(sweep, sweep.goal == CPRIM_GOAL_COUNT ? CPRIM_GOAL_COUNT : CPRIM_GOAL_BITMAP);
     const auto tile_starts = static_cast<uint32_t>(sweep.segment_starts / 2);
     const uint32_t own = lane_number() * lane_bytes;
-    LaneBytes next[2];
+    LaneWords next[2];
     const auto fetch = [&](uint64_t segment) {
         if (input.has_packed(segment, tile_starts + tile_bytes())) {
             next[0] = input.load_vectors<lane_words>(segment + own);
@@ -54,8 +52,8 @@ template <class Misses>
     uint64_t segment = wave_number() * sweep.segment_starts - input.skew_at(0, vector_bytes);
     for (fetch(segment); static_cast<int64_t>(segment - sweep.starts) < 0;) {
         const uint64_t first = segment + own;
-        const LaneBytes a = next[0];
-        const LaneBytes b = next[1];
+        const LaneWords a = next[0];
+        const LaneWords b = next[1];
         segment += wave_count() * sweep.segment_starts;
         fetch(segment);
         const uint64_t matches = ~misses(a, b);

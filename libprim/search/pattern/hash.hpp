@@ -3,11 +3,7 @@
 
 #include "search/pattern/key.hpp"
 
-#include <utility>
-
 namespace cprim::search {
-
-using LaneWords = Words<lane_words>;
 
 template <class Hash>
 __host__ CPRIM_DEVICE constexpr uint32_t power(uint64_t exponent) {
@@ -24,6 +20,7 @@ constexpr uint32_t power_of = power<Hash>(Exponent);
 
 // Modulo 2^32. It is cheap, but Thue-Morse blocks collide in it whatever the base.
 struct WordHash {
+    static constexpr unsigned number = 0;
     static constexpr uint64_t modulus = uint64_t{1} << 32;
     static constexpr uint32_t base = 0x9e3779b3;
 
@@ -38,6 +35,7 @@ struct WordHash {
 
 // Modulo a prime, in which no natural family of inputs is known to collide.
 struct PrimeHash {
+    static constexpr unsigned number = 1;
     static constexpr uint32_t modulus = 0x7fffffff;
     static constexpr uint32_t base = 176235014; // a primitive root
 
@@ -62,16 +60,14 @@ private:
 };
 
 // Of the first 8 words. The sum of the products fits 64 bits for the prime.
-template <class Hash, class Loaded, unsigned... I>
-CPRIM_DEVICE uint32_t hash_lane(const Loaded &words,
-                                std::integer_sequence<unsigned, I...> /*each*/) {
-    return Hash::reduce(
-        (... + (uint64_t{Hash::digit(words.word[I])} * power_of<Hash, lane_words - 1 - I>)));
-}
-
-template <class Hash, class Loaded>
-CPRIM_DEVICE uint32_t hash_lane(const Loaded &words) {
-    return hash_lane<Hash>(words, std::make_integer_sequence<unsigned, lane_words>{});
+template <class Hash, unsigned I = 0, unsigned N>
+CPRIM_DEVICE uint32_t hash_lane(const Words<N> &words, uint64_t sum = 0) {
+    sum += uint64_t{Hash::digit(words.word[I])} * power_of<Hash, lane_words - 1 - I>;
+    if constexpr (I + 1 < lane_words) {
+        return hash_lane<Hash, I + 1>(words, sum);
+    } else {
+        return Hash::reduce(sum);
+    }
 }
 
 // Each lane has the hash of its own words. Gives it the hash of those and the lower lanes'.
@@ -88,8 +84,8 @@ CPRIM_DEVICE uint32_t join_lanes(uint32_t hash) {
 }
 
 // The hashes of `count` words from `offset` on, and from each `Step` bytes further for `Shifts` in
-// all. Hash 0 is the WordHash, and hash 1 the PrimeHash. By a whole wave.
-template <unsigned Step, unsigned Shifts, unsigned Hashes>
+// all. By a whole wave.
+template <unsigned Step, unsigned Shifts, class... Hash>
 class Hasher {
 public:
     template <class Text>
@@ -108,44 +104,32 @@ public:
             const auto loaded = text.template read<lane_words + (Shifts > 1 ? 2 : 0)>(mine);
             CPRIM_UNROLL
             for (unsigned shift = 0; shift < Shifts; ++shift) {
-                add(loaded, shift, absent);
+                const auto words = LaneWords::of(
+                    [&](unsigned i) { return i < absent ? 0 : loaded.at(4 * i + shift * Step); });
+                (append<Hash>(hash[Hash::number][shift], words), ...);
             }
         }
         CPRIM_UNROLL
-        for (unsigned shift = 0; shift < Shifts; ++shift) {
-            hash[0][shift] = shuffle_word(join_lanes<WordHash>(hash[0][shift]), wave_size() - 1);
-            if constexpr (Hashes > 1) {
-                hash[1][shift] =
-                    shuffle_word(join_lanes<PrimeHash>(hash[1][shift]), wave_size() - 1);
-            }
+        for (unsigned i = 0; i < Shifts; ++i) {
+            ((hash[Hash::number][i] =
+                  shuffle_word(join_lanes<Hash>(hash[Hash::number][i]), wave_size() - 1)),
+             ...);
         }
     }
 
-    uint32_t hash[Hashes][Shifts] = {};
+    uint32_t hash[sizeof...(Hash)][Shifts] = {};
 
 private:
-    template <class Loaded>
-    CPRIM_DEVICE void add(const Loaded &loaded, unsigned shift, uint32_t absent) {
-        LaneWords words;
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < lane_words; ++i) {
-            words.word[i] = i < absent ? 0 : loaded.at(4 * i + shift * Step);
-        }
-        hash[0][shift] = append<WordHash>(hash[0][shift], words);
-        if constexpr (Hashes > 1) {
-            hash[1][shift] = append<PrimeHash>(hash[1][shift], words);
-        }
-    }
-
     // A lane's words lie a tile apart.
-    template <class Hash>
-    static CPRIM_DEVICE uint32_t append(uint32_t earlier, const LaneWords &words) {
-        return Hash::multiply_add(earlier,
-                                  wave_size() == 32 ? power_of<Hash, 32 * lane_words>
-                                                    : power_of<Hash, 64 * lane_words>,
-                                  hash_lane<Hash>(words));
+    template <class One>
+    static CPRIM_DEVICE void append(uint32_t &sum, const LaneWords &words) {
+        const uint32_t weight =
+            wave_size() == 32 ? power_of<One, 32 * lane_words> : power_of<One, 64 * lane_words>;
+        sum = One::multiply_add(sum, weight, hash_lane<One>(words));
     }
 };
+
+using Hashes = Words<lane_words + 1>; // from each of a lane's words on, and from the next
 
 // The hash of a fixed number of words, as it rolls through the input a tile at a time.
 template <class Hash>
@@ -172,11 +156,10 @@ public:
         carried_ = lower; // the first lane gets the last one's
     }
 
-    // After roll(): the hashes from each of the lane's words on, and from the next.
+    // After roll(), with the same words.
     template <class Entering>
-    CPRIM_DEVICE Words<lane_words + 1> each(const LaneWords &leaving,
-                                            const Entering &entering) const {
-        Words<lane_words + 1> hashes{{mine_}};
+    CPRIM_DEVICE Hashes each(const LaneWords &leaving, const Entering &entering) const {
+        Hashes hashes{{mine_}};
         CPRIM_UNROLL
         for (unsigned i = 0; i < lane_words; ++i) {
             hashes.word[i + 1] =

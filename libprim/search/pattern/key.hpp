@@ -9,6 +9,7 @@ namespace cprim::search {
 constexpr uint32_t lane_bytes = CPRIM_LANE_BYTES;
 constexpr uint32_t lane_words = lane_bytes / 4;
 
+using LaneWords = Words<lane_words>;
 using Vector = Words<4>;
 
 // The bytes around a key's hashed words: see fingerprint.hpp.
@@ -27,15 +28,22 @@ struct alignas(16) KeyStorage {
     uint32_t removal;
 };
 
+CPRIM_DEVICE KeyStorage &wave_storage() {
+    CPRIM_SHARED(KeyStorage[block_waves], each);
+    return each[wave_in_block()];
+}
+
 CPRIM_DEVICE uint32_t tile_bytes() {
     return wave_size() * lane_bytes;
 }
 
-CPRIM_DEVICE InputBytes input_of(const cprim_search_job &job) {
+template <class Job>
+CPRIM_DEVICE InputBytes input_of(const Job &job) {
     return {job.sweep.input, job.how, job.packed_input};
 }
 
-CPRIM_DEVICE KeyBytes keys_of(const cprim_search_job &job) {
+template <class Job>
+CPRIM_DEVICE KeyBytes keys_of(const Job &job) {
     return {job.sweep.key, job.how, job.packed_key};
 }
 
@@ -87,11 +95,6 @@ struct Key {
                 .set_pair(lane % 2 * 2, bytes.canonical(bytes.gather<2>(begin + offset)).pair(0));
         }
         wave_sync();
-    }
-
-    // From 1 to 16 of them, at the front.
-    CPRIM_DEVICE Vector last_bytes(uint32_t count) const {
-        return shifted<4, 1>(storage.tail.from<0, 8>(), vector_bytes - count);
     }
 
     // The shortest period of whole items, if it is at most `limit` bytes; or else 0. The key has at

@@ -4,12 +4,9 @@
 
 #include "device/comparator.hpp"
 #include "search/items/job.h"
-
-#include <cprim/detail/view.hpp>
+#include "search/kernel.hpp"
 
 namespace cprim::search {
-
-using namespace detail;
 
 class Set {
 public:

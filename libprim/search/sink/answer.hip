@@ -1,20 +1,16 @@
-#include "device/launch.hpp"
+#include "search/kernel.hpp"
 #include "search/sink/sink.h"
 
-#include <cprim/detail/view.hpp>
-
-namespace {
-
-__global__ void answer_with(cprim_out result, uint64_t answer, const uint64_t *found,
-                            uint64_t count) {
-    cprim::detail::store_position(result, 0, found != nullptr && *found < count ? *found : answer);
+static __global__ void answer(cprim_out to, const uint64_t *found, uint64_t limit, uint64_t other) {
+    cprim::detail::store_position(to, 0, found != nullptr && *found < limit ? *found : other);
 }
 
-} // namespace
-
-hipError_t cprim_launch_answer(const cprim_out *result, uint64_t answer, const uint64_t *found,
-                               uint64_t count, hipStream_t stream) {
-    return result->data == nullptr
-               ? hipSuccess
-               : cprim::launch(answer_with, {1, 1, stream}, *result, answer, found, count);
+cprim_status cprim_copy_answer(const cprim_call *call, const cprim_out *result,
+                               const uint64_t *found, uint64_t limit, uint64_t otherwise) {
+    if (result->data == nullptr) {
+        return CPRIM_SUCCESS;
+    }
+    const hipError_t error =
+        cprim::launch(answer, {1, 1, call->stream}, *result, found, limit, otherwise);
+    return cprim_call_launched(call, error, "run the answer kernel");
 }

@@ -38,11 +38,17 @@ CPRIM_DEVICE uint64_t next_match(const cprim_ranked_bitmap &bitmap, uint64_t fro
         const uint64_t page = from / CPRIM_PAGE_STARTS;
         const uint64_t page_end = smaller((page + 1) * CPRIM_PAGE_STARTS, end);
         if (bitmap.bits.used_pages[page] != (Matches ? 0 : CPRIM_FULL_PAGE)) {
-            for (; from < page_end; from = (from | 31) + 1) {
-                const uint32_t word = bitmap.bits.words[from / 32];
-                if (const uint32_t bits = (Matches ? word : ~word) >> from % 32; bits != 0) {
-                    return smaller(from + lowest_bit(bits), end);
-                }
+            const uint32_t *const words = bitmap.bits.words + page * page_words;
+            const auto pair = [&](uint32_t i) {
+                return load<uint64_t>(words + 2 * i) ^ (Matches ? 0 : ~0ULL);
+            };
+            uint32_t i = from % CPRIM_PAGE_STARTS / 64;
+            uint64_t bits = pair(i) & ~0ULL << from % 64;
+            while (bits == 0 && i < (page_end - 1) % CPRIM_PAGE_STARTS / 64) {
+                bits = pair(++i);
+            }
+            if (bits != 0) {
+                return smaller(page * CPRIM_PAGE_STARTS + 64 * i + lowest_bit(bits), end);
             }
         }
         if (page_end == end) {

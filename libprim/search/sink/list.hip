@@ -97,15 +97,15 @@ CPRIM_DEVICE void list_page(const cprim_bitmap &bits, uint64_t page, const cprim
     }
 }
 
-// Each lane looks at a page, and then the wave lists those that have something to list.
+// Each lane looks at a page, and then the wave lists those that have something to list. A
+// wave's pages lie far apart, so that all waves share a stretch that is full of matches.
 __global__ void __launch_bounds__(threads) list(cprim_ranked_bitmap bitmap, cprim_listing listing) {
     await_previous_kernel();
     if (blockIdx.x == 0 && threadIdx.x == 0 && listing.total.data != nullptr) {
         store_position(listing.total, 0, matches_before(bitmap, bitmap.pages));
     }
-    for (uint64_t first = uint64_t{blockIdx.x} * threads; first < bitmap.pages;
-         first += gridDim.x * threads) {
-        const uint64_t page = smaller(first + threadIdx.x, bitmap.pages);
+    for (uint64_t first = wave_number(); first < bitmap.pages; first += gridDim.x * threads) {
+        const uint64_t page = smaller(first + lane_number() * wave_count(), bitmap.pages);
         const uint64_t before = matches_before(bitmap, page);
         const uint64_t after = matches_before(bitmap, smaller(page + 1, bitmap.pages));
         for (LaneMask lanes = wave_ballot(before < smaller(after, listing.positions.count));
@@ -116,21 +116,19 @@ __global__ void __launch_bounds__(threads) list(cprim_ranked_bitmap bitmap, cpri
     }
 }
 
-LaunchShape shape_for(const cprim_ranked_bitmap &bitmap, hipStream_t stream) {
-    return {grid_for(bitmap.pages / threads + 1), threads, stream};
-}
-
 } // namespace
 } // namespace cprim::search
 
 hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
                              const uint32_t *is_needed, hipStream_t stream) {
     using namespace cprim::search;
-    return cprim::launch_dependent(rank, shape_for(*bitmap, stream), *bitmap, counters, is_needed);
+    return cprim::launch_dependent(rank, cprim::thread_for_each(bitmap->pages, threads, stream),
+                                   *bitmap, counters, is_needed);
 }
 
 hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_listing *listing,
                              hipStream_t stream) {
     using namespace cprim::search;
-    return cprim::launch_dependent(list, shape_for(*bitmap, stream), *bitmap, *listing);
+    return cprim::launch_dependent(list, cprim::thread_for_each(bitmap->pages, threads, stream),
+                                   *bitmap, *listing);
 }

@@ -9,7 +9,6 @@ namespace cprim::search {
 namespace {
 
 constexpr unsigned threads = 256;
-constexpr uint64_t thread_starts = CPRIM_PAGE_STARTS; // for count_runs
 
 struct Course {
     cprim_ranked_bitmap bitmap;
@@ -78,10 +77,6 @@ struct Course {
     }
 };
 
-CPRIM_DEVICE uint64_t first_task() {
-    return uint64_t{blockIdx.x} * threads + threadIdx.x;
-}
-
 // The first start in [from, end) at which a run of neighbouring matches begins, or `end`.
 CPRIM_DEVICE uint64_t next_run(const cprim_ranked_bitmap &bitmap, uint64_t from, uint64_t end) {
     return next_match(bitmap, from > 0 ? next_match<false>(bitmap, from - 1, end) : 0, end);
@@ -96,15 +91,15 @@ __global__ void __launch_bounds__(threads)
     const cprim_ranked_bitmap &bitmap = course.bitmap;
     uint64_t matches = 0;
     unsigned long long resume = 0; // or `nowhere`, once two runs touch
-    for (uint64_t first = first_task() * thread_starts; first < bitmap.starts && resume != nowhere;
-         first += uint64_t{gridDim.x} * threads * thread_starts) {
-        const uint64_t end = smaller(first + thread_starts, bitmap.starts);
-        if (const uint64_t begin = next_run(bitmap, first, end); begin < end) {
+    for_each_below(bitmap.pages, [&](uint64_t page) {
+        const uint64_t end = smaller((page + 1) * CPRIM_PAGE_STARTS, bitmap.starts);
+        if (const uint64_t begin = next_run(bitmap, page * CPRIM_PAGE_STARTS, end);
+            begin < end && resume != nowhere) {
             const uint64_t stop = next_run(bitmap, end, bitmap.starts);
             resume = course.walk({begin, stop}, matches, {});
             resume = stop < bitmap.starts && resume > stop ? nowhere : resume;
         }
-    }
+    });
     matches = wave_sum(matches);
     for (unsigned other = 1; other < wave_size(); other *= 2) {
         resume = larger(resume, wave_shuffle(resume, lane_number() ^ other));
@@ -127,39 +122,34 @@ __global__ void __launch_bounds__(threads)
 // Makes one level of legs, at `legs`: the lowest by walking, and the others from the level below.
 __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cprim_leg *legs) {
     await_previous_kernel();
-    if (!course.is_needed()) {
-        return;
-    }
     const uint64_t entries = course.greedy.entries();
-    for (uint64_t i = first_task(); i < course.greedy.nodes_of(span) * entries;
-         i += gridDim.x * threads) {
-        const uint64_t node = i / entries;
-        cprim_leg leg{i % entries, 0};
-        if (!course.has_entry(node * span, leg.exit)) {
-            continue;
-        }
-        if (span > 1) {
-            legs[i] = course.greedy.joined(span, legs, i);
-            continue;
-        }
-        const uint64_t resume = course.walk(course.range_of(node, leg.exit), leg.matches, {});
-        legs[i] = {course.entry_of(node + 1, resume), leg.matches};
-    }
+    for_each_below(course.is_needed() ? course.greedy.nodes_of(span) * entries : 0,
+                   [&](uint64_t i) {
+                       const uint64_t node = i / entries;
+                       cprim_leg leg{i % entries, 0};
+                       if (!course.has_entry(node * span, leg.exit)) {
+                           return;
+                       }
+                       if (span > 1) {
+                           legs[i] = course.greedy.joined(span, legs, i);
+                       } else {
+                           const uint64_t resume =
+                               course.walk(course.range_of(node, leg.exit), leg.matches, {});
+                           legs[i] = {course.entry_of(node + 1, resume), leg.matches};
+                       }
+                   });
 }
 
 // Walks the segments from `first` on, from their true entries.
 __global__ void __launch_bounds__(threads)
     list(Course course, cprim_listing listing, uint64_t first) {
     await_previous_kernel();
-    if (!course.is_needed()) {
-        return;
-    }
-    for (uint64_t segment = first + first_task(); segment < course.greedy.segments;
-         segment += gridDim.x * threads) {
+    for_each_below(course.is_needed() ? course.greedy.segments - first : 0, [&](uint64_t i) {
+        const uint64_t segment = first + i;
         const bool is_last = segment == course.greedy.segments - 1;
         const uint64_t end = course.begin_of(segment + 1);
         if (!is_last && next_match(course.bitmap, course.begin_of(segment), end) == end) {
-            continue;
+            return;
         }
         cprim_leg leg = course.greedy.leg_to(segment, course.entry_of(0, 0));
         if (is_last || leg.matches < listing.positions.count) {
@@ -172,7 +162,7 @@ __global__ void __launch_bounds__(threads)
         if (is_last && listing.total.data != nullptr) {
             store_position(listing.total, 0, leg.matches);
         }
-    }
+    });
 }
 
 } // namespace
@@ -186,8 +176,7 @@ hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing
     const Course course{matches->bitmap, greedy, state, listing->positions.count == 0};
     if (course.only_counts) {
         CPRIM_TRY_LAUNCH(cprim::launch_dependent(
-            count_runs,
-            cprim::thread_for_each(course.bitmap.starts / thread_starts, threads, stream), course,
+            count_runs, cprim::thread_for_each(course.bitmap.pages, threads, stream), course,
             listing->total, counters));
     }
     CPRIM_TRY_LAUNCH(greedy.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {

@@ -9,7 +9,9 @@ namespace cprim::search {
 namespace {
 
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
-    measure(const CPRIM_GRID_CONSTANT cprim_search_job job, uint64_t most_items) {
+    measure(const CPRIM_GRID_CONSTANT cprim_search_job job) {
+    // Other rows cost a wave's time however short they are, so the bitmap pays sooner.
+    const uint64_t most_items = job.rows.input.items.count / (job.is_packed_equality ? 1 : 8);
     cprim_search_counters &counters = *job.counters;
     unsigned long long covered = 0;
     for_each_below(job.rows.positions.count, [&](uint64_t row) {
@@ -64,16 +66,18 @@ LaunchShape shape_for(uint64_t tasks, const cprim_search_job &job, hipStream_t s
 using namespace cprim::search;
 
 hipError_t cprim_launch_measure_rows(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
-                                     uint64_t most_items, hipStream_t stream) {
-    const hipError_t error = cprim::launch(
-        measure, shape_for(job->rows.positions.count, *job, stream), *job, most_items);
-    return error != hipSuccess
-               ? error
-               : cprim::launch_dependent(clear, shape_for(bitmap->bytes / 16, *job, stream),
-                                         *bitmap, &job->state->rows_overlap);
+                                     hipStream_t stream) {
+    CPRIM_TRY_LAUNCH(
+        cprim::launch(measure, shape_for(job->rows.positions.count, *job, stream), *job));
+    return cprim::launch_dependent(clear, shape_for(bitmap->bytes / 16, *job, stream), *bitmap,
+                                   &job->state->rows_overlap);
 }
 
 hipError_t cprim_launch_row_answers(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
                                     hipStream_t stream) {
+    if (bitmap->pages != 0 && job->rows.first == 0) {
+        CPRIM_TRY_LAUNCH(
+            cprim_launch_rank(bitmap, job->sweep.counters, &job->state->rows_overlap, stream));
+    }
     return cprim::launch_dependent(answer, shape_for(job->rows.count, *job, stream), *job, *bitmap);
 }

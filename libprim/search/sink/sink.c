@@ -50,8 +50,3 @@ cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *mat
             : cprim_launch_list(bitmap, listing, call->stream),
         "list the matches");
 }
-
-cprim_status cprim_write_answer(const cprim_call *call, const cprim_out *result, uint64_t answer) {
-    return cprim_call_launched(call, cprim_launch_answer(result, answer, NULL, 0, call->stream),
-                               "run the answer kernel");
-}

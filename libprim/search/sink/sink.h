@@ -55,8 +55,14 @@ cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_
 cprim_status cprim_clear_bitmap(const cprim_call *call, const cprim_ranked_bitmap *bitmap);
 cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *matches,
                                 const cprim_listing *listing);
+/* Writes what a kernel left in `found` if that is below `limit`, or else `otherwise`. */
+cprim_status cprim_copy_answer(const cprim_call *call, const cprim_out *result,
+                               const uint64_t *found, uint64_t limit, uint64_t otherwise);
 /* For an answer that needs no search. */
-cprim_status cprim_write_answer(const cprim_call *call, const cprim_out *result, uint64_t answer);
+static inline cprim_status cprim_write_answer(const cprim_call *call, const cprim_out *result,
+                                              uint64_t answer) {
+    return cprim_copy_answer(call, result, NULL, 0, answer);
+}
 
 /* Makes the prefix sums, unless `is_needed` points to a 0. */
 hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
@@ -68,17 +74,12 @@ hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing
                                cprim_search_state *state, cprim_counters *counters,
                                hipStream_t stream);
 
-/* For rows with one key. If they cover more than `most_items` between them, sets
- * state->rows_overlap and clears the bitmap. */
+/* For rows with one key. If they cover too many items, sets state->rows_overlap and clears the
+ * bitmap. */
 hipError_t cprim_launch_measure_rows(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
-                                     uint64_t most_items, hipStream_t stream);
+                                     hipStream_t stream);
 hipError_t cprim_launch_row_answers(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
                                     hipStream_t stream);
-
-/* Writes an answer that needs no search. With `found`, writes that instead if it is below `count`.
- */
-hipError_t cprim_launch_answer(const cprim_out *result, uint64_t answer, const uint64_t *found,
-                               uint64_t count, hipStream_t stream);
 
 #ifdef __cplusplus
 }

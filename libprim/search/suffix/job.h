@@ -3,6 +3,7 @@
 #define CPRIM_SEARCH_SUFFIX_JOB_H
 
 #include "search/job.h"
+#include "search/suffix/tuning.h"
 
 #ifdef __cplusplus
 extern "C" {

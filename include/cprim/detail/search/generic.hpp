@@ -33,14 +33,12 @@ public:
         head_ = check_at(smaller(lane, head_items() - 1));
         if (comparator_.is_order()) {
             const uint64_t breadth = comparator_.breadth(head_.condition);
-            uint32_t rank = 0;
             uint32_t source = 0;
             for (uint32_t i = 0; i < head_items(); ++i) {
                 const uint64_t other = wave_shuffle(breadth, i);
-                rank += other < breadth || (other == breadth && i < lane) ? 1U : 0;
-            }
-            for (uint32_t i = 0; i < head_items(); ++i) {
-                source = shuffle_word(rank, i) == lane ? i : source;
+                const bool is_harder = breadth < other || (breadth == other && lane < i);
+                source =
+                    count_bits(wave_ballot(is_harder && lane < head_items())) == lane ? i : source;
             }
             head_ = wave_shuffle(head_, source);
         }
@@ -64,7 +62,7 @@ public:
 private:
     // A lane's bit r stands for start r * wave_size() + lane of the tile.
     static constexpr uint32_t rows = 16;
-    static constexpr uint32_t few_survivors = 64;
+    static constexpr uint32_t few_survivors = 24;
     // In loads by each lane.
     static constexpr int64_t credit_per_tile = 4 * rows;
 
@@ -98,12 +96,8 @@ private:
             items[row] = comparator_.read(address_of(row));
         }
         wave_sync();
-        uint32_t passed = 0;
-        CPRIM_UNROLL
-        for (uint32_t row = 0; row < Rows; ++row) {
-            passed |= comparator_.may_hold(check.condition, items[row]) ? 1U << row : 0;
-        }
-        return passed;
+        return mask_of<Rows>(
+            [&](uint32_t row) { return comparator_.may_hold(check.condition, items[row]); });
     }
 
     CPRIM_DEVICE uint32_t try_tile(const Check &check) const {
@@ -170,14 +164,11 @@ private:
             const auto offset_of = [&](uint32_t i) {
                 return smaller(from + i * wave_size() + lane_number(), key_.size() - 1);
             };
-            uint32_t failed = 0;
-            CPRIM_UNROLL
-            for (uint32_t i = 0; i < depth; ++i) {
+            const uint32_t failed = mask_of<depth>([&](uint32_t i) {
                 const auto item =
                     comparator_.read(item_address(sweep_.input, origin_ + start + offset_of(i)));
-                failed |=
-                    comparator_.may_hold(check_at(offset_of(i)).condition, item) ? 0 : 1U << i;
-            }
+                return !comparator_.may_hold(check_at(offset_of(i)).condition, item);
+            });
             CPRIM_NO_UNROLL
             for (uint32_t i = 0; i < depth && (!comparator_.is_exact() || wave_any(failed != 0));
                  ++i) {

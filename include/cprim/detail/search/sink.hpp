@@ -22,6 +22,19 @@ struct Range {
     CPRIM_DEVICE uint64_t size() const { return end - begin; }
 };
 
+// Bit i is test(i). On AMD, a `test` that is not inlined puts what it captures in scratch memory.
+template <unsigned Bits, class Test>
+[[gnu::flatten]] CPRIM_DEVICE uint32_t mask_of(Test test) {
+    uint32_t mask = 0;
+    CPRIM_UNROLL
+    for (unsigned i = 0; i < Bits; ++i) {
+        if (test(i)) { // one predicated instruction, where a select would take two
+            mask += 1U << i;
+        }
+    }
+    return mask;
+}
+
 // True for the first thread of the last block to get here. It sees what the others wrote, if they
 // fenced first. The caller sets `finished_blocks` back to 0.
 CPRIM_DEVICE bool ends_grid(cprim_counters &counters) {
@@ -54,7 +67,7 @@ public:
         starts.begin = goal_ == CPRIM_GOAL_LAST ? sweep_.starts - passed - count : passed;
         starts.end = starts.begin + count;
         open(starts);
-        return !stopped_;
+        return stopped_ == 0;
     }
 
     CPRIM_DEVICE void open(const Range &starts) {
@@ -64,22 +77,20 @@ public:
     // Begins a segment of another search, which has a best score of its own.
     CPRIM_DEVICE void redirect(unsigned long long *best) {
         best_ = best;
-        stopped_ = false;
+        stopped_ = 0;
     }
 
     // Thousands of waves read the one best score, so each does it only when it is `due`. A loop
     // that cannot wait issues its own loads between poll() and heed().
     CPRIM_DEVICE uint64_t poll(bool due) const { return due ? load_fresh(best_) : 0; }
     CPRIM_DEVICE bool is_beaten_by(uint64_t polled) const { return polled > attainable_; }
-    CPRIM_DEVICE void heed(uint64_t polled) {
-        stopped_ = wave_any(is_beaten_by(polled)) || stopped_;
-    }
+    CPRIM_DEVICE void heed(uint64_t polled) { stopped_ |= wave_any(is_beaten_by(polled)) ? 1U : 0; }
 
     CPRIM_DEVICE bool wants_more(bool due = false) {
         if (due) {
             heed(poll(true));
         }
-        return !stopped_;
+        return stopped_ == 0;
     }
 
     // Bit i of `mask` is a match at first + i. A higher lane's matches come after a lower one's.
@@ -95,7 +106,7 @@ public:
             if (lane_number() == (is_last ? bit_width(lanes) - 1 : lowest_bit(lanes))) {
                 raise_best(score(first + (is_last ? bit_width(mask) - 1 : lowest_bit(mask))));
             }
-            stopped_ = stopped_ || !is_last;
+            stopped_ |= is_last ? 0 : 1U;
         }
     }
 
@@ -111,7 +122,7 @@ public:
         if (lane_number() == 0) {
             raise_best(given_up);
         }
-        stopped_ = true;
+        stopped_ = 1;
     }
 
     CPRIM_DEVICE void note_engine(uint32_t engine) const {
@@ -178,7 +189,7 @@ private:
     uint64_t attainable_ = 0;
     uint64_t matches_ = 0; // this lane's
     cprim_goal goal_;
-    bool stopped_ = false;
+    uint32_t stopped_ = 0; // nvcc would pack and unpack a bool in the hot loops
 };
 
 } // namespace cprim::search
