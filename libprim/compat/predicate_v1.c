@@ -3,7 +3,6 @@
 #include "compat/predicate_v1.h"
 
 #include "runtime/device.h"
-#include "runtime/sizes.h"
 #include "search/sink/sink.h"
 
 #include <cprim/detail/predicate.h>
@@ -27,12 +26,9 @@ typedef struct stage_v1 {
 
 typedef int launcher_v1(const job_v1 *job, const stage_v1 *stage, const void *data, void *stream);
 
-enum {
-    GENERAL_METHOD = 2,
-    THREAD_STARTS = 16,
-    /* Above this, a whole block verifies a candidate faster than a wave does. */
-    WAVE_KEY_ITEMS = 8192
-};
+enum { GENERAL_METHOD = 2 };
+/* Above this, a whole block verifies a candidate faster than a wave does. */
+enum { WAVE_KEY_ITEMS = 8192 };
 
 cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_job *job) {
     const cprim_sweep *const sweep = &job->sweep;
@@ -45,15 +41,11 @@ cprim_status cprim_run_predicate_v1(const cprim_call *call, const cprim_search_j
                         state->predicate_v1, call->zeroed, sweep->goal, false};
     const uint32_t threads =
         sweep->key.count > WAVE_KEY_ITEMS ? CPRIM_SWEEP_THREADS : call->traits->wave_width;
-    const size_t blocks =
-        smaller(divide_up(sweep->starts, CPRIM_SWEEP_THREADS * THREAD_STARTS),
-                (size_t)call->traits->compute_units * CPRIM_SWEEP_BLOCKS_PER_UNIT);
     const stage_v1 stage = {
-        GENERAL_METHOD, true, (uint32_t)blocks, CPRIM_SWEEP_THREADS / threads, threads, 0, 0};
+        GENERAL_METHOD, true, sweep->blocks, CPRIM_SWEEP_THREADS / threads, threads, 0, 0};
     launcher_v1 *const launch = (launcher_v1 *)(void (*)(void))call->options.predicate->search;
-    CPRIM_TRY(cprim_call_launched(
-        call, (hipError_t)launch(&old, &stage, call->options.predicate_data, call->stream),
-        "run the predicate's kernel"));
+    const int error = launch(&old, &stage, call->options.predicate_data, call->stream);
+    CPRIM_TRY(cprim_call_launched(call, (hipError_t)error, "run the predicate's kernel"));
     return translates ? cprim_copy_answer(call, &sweep->result, &state->position,
                                           sweep->input.count, sweep->not_found)
                       : CPRIM_SUCCESS;

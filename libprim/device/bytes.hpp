@@ -38,8 +38,7 @@ struct Words {
 
     // The four bytes from `byte` on.
     CPRIM_DEVICE uint32_t at(unsigned byte) const {
-        return byte % 4 == 0 ? word[byte / 4]
-                             : __funnelshift_r(word[byte / 4], word[byte / 4 + 1], byte % 4 * 8);
+        return __funnelshift_r(word[byte / 4], word[(byte + 3) / 4], byte % 4 * 8);
     }
 
     CPRIM_DEVICE uint64_t pair(unsigned i) const { return word[i] | uint64_t{word[i + 1]} << 32; }
@@ -112,9 +111,8 @@ CPRIM_RARE uint64_t gather_scattered(const cprim_view &view, const cprim_compari
                                      uint64_t offset) {
     uint64_t bits = 0;
     CPRIM_NO_UNROLL
-    for (unsigned i = 0; i < 8; i += how.scalar_bytes) {
-        bits |= offset + i < view.count * how.item_bytes ? scalar_at(view, how, offset + i) << 8 * i
-                                                         : 0;
+    for (uint64_t i = 0, size = view.count * how.item_bytes; i < 8; i += how.scalar_bytes) {
+        bits |= offset + i < size ? scalar_at(view, how, offset + i) << 8 * i : 0;
     }
     return bits;
 }
@@ -125,14 +123,15 @@ class Bytes {
 public:
     // `packed_size` is the view's size if it is packed, or else 0.
     CPRIM_DEVICE Bytes(const cprim_view &view, const cprim_comparison &how, uint64_t packed_size)
-        : view_(view), how_(how), packed_size_(packed_size) {}
+        : data_(static_cast<const unsigned char *>(view.data)), view_(view), how_(how),
+          packed_size_(packed_size) {}
 
     CPRIM_DEVICE uint64_t size() const { return view_.count * how_.item_bytes; }
     CPRIM_DEVICE uint64_t packed_size() const { return packed_size_; }
 
     // How far past a multiple of `alignment` that offset lies in memory.
     CPRIM_DEVICE uint32_t skew_at(uint64_t offset, uint32_t alignment) const {
-        return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(view_.data) + offset) % alignment;
+        return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(data_) + offset) % alignment;
     }
 
     // Whether these bytes are all in the view, side by side.
@@ -143,7 +142,7 @@ public:
     // Not yet canonical. has_packed() holds, and the offset lies on a vector.
     template <unsigned N>
     CPRIM_DEVICE Words<N> load_vectors(uint64_t offset) const {
-        const unsigned char *const address = data() + offset;
+        const unsigned char *const address = data_ + offset;
         Words<N> words;
         CPRIM_UNROLL
         for (unsigned i = 0; i + 4 <= N; i += 4) {
@@ -173,7 +172,7 @@ public:
         CPRIM_NO_UNROLL
         for (unsigned done = 0; offset + 4 * N < size() + 4 * N && done < N; done += 2) {
             words.push_pair(packed_size_ != 0
-                                ? gather_packed(data(), packed_size_, offset + 4 * done)
+                                ? gather_packed(data_, packed_size_, offset + 4 * done)
                                 : gather_scattered(view_, how_, offset + 4 * done));
         }
         return words;
@@ -185,8 +184,8 @@ public:
             // A magnitude other than 0 carries into the sign's place.
             CPRIM_UNROLL
             for (unsigned i = 0; i < N; i += 2) {
-                const uint64_t bits =
-                    words.pair(i) & (~signs | ((words.pair(i) & ~signs) + ~signs));
+                const uint64_t pair = words.pair(i);
+                const uint64_t bits = pair & (~signs | ((pair & ~signs) + ~signs));
                 const uint64_t nans = IsKey ? nan_signs(bits, how_.each) : 0;
                 words.set_pair(i, (bits & ~(nans - (nans >> (8 * how_.scalar_bytes - 1)))) | nans);
             }
@@ -212,16 +211,13 @@ public:
                                [[maybe_unused]] bool is_inside = false) const {
 #ifdef __CUDA_ARCH__
         if (is_inside || has_packed(offset, 1)) {
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(data() + offset));
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(data_ + offset));
         }
 #endif
     }
 
 private:
-    CPRIM_DEVICE const unsigned char *data() const {
-        return static_cast<const unsigned char *>(view_.data);
-    }
-
+    const unsigned char *const data_;
     const cprim_view &view_;
     const cprim_comparison &how_;
     const uint64_t packed_size_;

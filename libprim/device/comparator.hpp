@@ -15,7 +15,8 @@ namespace cprim::detail {
 
 template <class Word>
 CPRIM_DEVICE Word rank_of(Word scalar, const cprim_comparison &how) {
-    return order_key(how.fold_case ? fold_letter(scalar) : scalar, how.format);
+    const auto folded = static_cast<Word>(fold_letters(static_cast<uint32_t>(scalar)));
+    return order_key(how.fold_case ? folded : scalar, how.format);
 }
 
 // The same for a scalar of any width.
@@ -53,8 +54,8 @@ template <class Word>
 CPRIM_DEVICE Wide<Word> quick_rank(Wide<Word> top, const cprim_number_format &format) {
     const uint64_t magnitude = sizeof(Word) > 1 && format.infinity != 0 ? format.sign - 1 : 0;
     const auto negative = static_cast<std::make_signed_t<Wide<Word>>>(top) >> (8 * sizeof top - 1);
-    return top ^ (static_cast<Wide<Word>>(negative) & static_cast<Wide<Word>>(magnitude)
-                                                          << top_shift<Word>);
+    return top ^
+           static_cast<Wide<Word>>(static_cast<uint64_t>(negative) & magnitude << top_shift<Word>);
 }
 
 // The quick ranks from `low` to low + span, wrapping round.
@@ -76,9 +77,9 @@ CPRIM_DEVICE RankRange<Word> accepted_ranks(const cprim_number_format &format, u
         return RankRange<Word>{static_cast<Wide<Word>>((low ^ sign) << top_shift<Word>),
                                static_cast<Wide<Word>>((high - low) << top_shift<Word>), is_empty};
     };
-    const uint32_t strict = (accepted & CPRIM_EQUAL) == 0 ? 1 : 0;
+    const bool is_strict = (accepted & CPRIM_EQUAL) == 0;
     if ((accepted & CPRIM_UNORDERED) != 0) {
-        return strict != 0 && !has_nan && least == most
+        return is_strict && !has_nan && least == most
                    ? between(highest(most) + 1, lowest(most) - 1, false)
                    : between(1, 0, false);
     }
@@ -86,13 +87,10 @@ CPRIM_DEVICE RankRange<Word> accepted_ranks(const cprim_number_format &format, u
     const auto top = static_cast<Word>(is_float ? format.infinity | format.sign : ~0ULL);
     const auto bottom = static_cast<Word>(is_float ? 0 - top : 0);
     const bool takes_less = (accepted & CPRIM_LESS) != 0;
-    return between(takes_less    ? lowest(bottom)
-                   : strict != 0 ? highest(least) + 1
-                                 : lowest(least),
-                   (accepted & CPRIM_GREATER) != 0 ? top
-                   : strict != 0                   ? lowest(most) - 1
-                                                   : highest(most),
-                   least > most || (strict != 0 && (takes_less ? most == bottom : least == top)));
+    const uint64_t from = is_strict ? highest(least) + 1 : lowest(least);
+    const uint64_t to = is_strict ? lowest(most) - 1 : highest(most);
+    return between(takes_less ? lowest(bottom) : from, (accepted & CPRIM_GREATER) != 0 ? top : to,
+                   least > most || (is_strict && (takes_less ? most == bottom : least == top)));
 }
 
 // A comparator, as <cprim/detail/search/generic.hpp> has it. A range decides for a scalar, and
@@ -129,10 +127,9 @@ public:
     }
 
     CPRIM_DEVICE bool may_hold(const Condition &condition, const Item &item) const {
-        const Wide<Word> bits = MayFold && how_.fold_case ? fold_letter(item.first) : item.first;
-        return condition.key_item != nullptr &&
-               quick_rank<Word>(bits << top_shift<Word>, how_.format) - condition.low <=
-                   condition.span;
+        const Wide<Word> bits = MayFold && how_.fold_case ? rank_of(item.first, how_) : item.first;
+        const Wide<Word> rank = quick_rank<Word>(bits << top_shift<Word>, how_.format);
+        return condition.key_item != nullptr && rank - condition.low <= condition.span;
     }
 
     CPRIM_DEVICE bool holds(const Condition &condition, const Item &item) const {

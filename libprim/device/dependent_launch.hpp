@@ -24,12 +24,8 @@ hipError_t launch_dependent(void (*kernel)(Parameters...), const LaunchShape &sh
     const cudaStream_t stream = shape.stream != nullptr ? shape.stream : cudaStreamLegacy;
     cudaFuncAttributes compiled{};
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    if (const cudaError_t error = cudaFuncGetAttributes(&compiled, kernel); error != cudaSuccess) {
-        return error;
-    }
-    if (const cudaError_t error = cudaStreamIsCapturing(stream, &capture); error != cudaSuccess) {
-        return error;
-    }
+    CPRIM_TRY_LAUNCH(cudaFuncGetAttributes(&compiled, kernel));
+    CPRIM_TRY_LAUNCH(cudaStreamIsCapturing(stream, &capture));
     // A new card may run code that was built for an old one, and so does not wait. A graph would
     // get edges of a kind that the application's cudaGraphGetEdges may refuse to list.
     if (compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone) {

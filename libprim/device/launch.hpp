@@ -6,6 +6,13 @@
 #include <cprim/detail/launch.hpp>
 #include <hip/hip_runtime.h>
 
+#define CPRIM_TRY_LAUNCH(expression)                                                               \
+    do {                                                                                           \
+        if (const hipError_t tried = (expression); tried != hipSuccess) {                          \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
 namespace cprim {
 
 struct LaunchShape {

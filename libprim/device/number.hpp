@@ -30,13 +30,7 @@ CPRIM_DEVICE uint64_t nan_signs(uint64_t bits, const cprim_number_format &each) 
     return ((bits & ~each.sign) + (~each.sign - each.infinity)) & each.sign;
 }
 
-// An ASCII letter in lower case; any other byte as it is.
-template <class Word>
-CPRIM_DEVICE Word fold_letter(Word byte) {
-    return static_cast<Word>(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
-}
-
-// The same for each byte of a word.
+// Puts the ASCII letters among a word's bytes in lower case.
 CPRIM_DEVICE uint32_t fold_letters(uint32_t word) {
     constexpr uint32_t each = 0x01010101;
     const uint32_t ascii = word & 0x7f * each;

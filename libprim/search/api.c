@@ -14,11 +14,15 @@ static cprim_status check_comparison(const cprim_call *call, const cprim_view *i
 }
 
 /* `positions` is NULL for the calls that have none. */
-static cprim_status run(const char *function, cprim_queue *queue, cprim_search_request request,
-                        const cprim_out *positions, const cprim_options *options) {
+static cprim_status run(const char *function, cprim_queue *queue, cprim_goal goal, cprim_view input,
+                        cprim_view key, cprim_out result, const cprim_out *positions,
+                        const cprim_options *options) {
+    cprim_search_request request = {
+        .search = {goal, input, result, key.count, key.count, cprim_search_for_key, &request},
+        .key = key};
     cprim_pattern_search *const search = &request.search;
-    const bool counts = search->goal == CPRIM_GOAL_COUNT;
-    const size_t n = search->input.count;
+    const bool counts = goal == CPRIM_GOAL_COUNT;
+    const size_t n = input.count;
     cprim_call call;
     CPRIM_TRY(cprim_call_init(&call, function, queue, options,
                               CPRIM_TAKES_COMPARISON | CPRIM_TAKES_PREDICATE |
@@ -26,13 +30,13 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
     CPRIM_TRY(cprim_call_streamable_input(&call, &search->input));
     CPRIM_TRY(cprim_call_input(&call, "key", &request.key));
     CPRIM_TRY(check_comparison(&call, &search->input, &request.key, &request.how));
-    if (counts && request.key.count == 0) {
+    if (counts && key.count == 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "key.count is 0, which would match everywhere; pass at least one item");
     }
     if (positions != NULL && cprim_is_wanted(positions)) {
         request.positions = *positions;
-        const size_t most = request.key.count <= n ? n - request.key.count + 1 : 0;
+        const size_t most = key.count <= n ? n - key.count + 1 : 0;
         CPRIM_TRY(cprim_call_match_positions(&call, &request.positions, n, most));
     }
     if (positions == NULL || cprim_is_wanted(&search->result)) {
@@ -40,48 +44,40 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_search_r
             cprim_call_positions(&call, counts ? "total" : "position", &search->result, 1, n));
     }
     call.wants_zeroed = true;
-    search->request = &request;
     call.scratch_bytes = cprim_search_scratch_bytes(&call, &request);
     return cprim_call_run(&call, cprim_enqueue_pattern_search, search);
 }
 
-static cprim_search_request request_for(cprim_goal goal, cprim_view input, cprim_view key,
-                                        cprim_out result) {
-    return (cprim_search_request){
-        .search = {goal, input, result, key.count, key.count, cprim_search_for_key, NULL},
-        .key = key};
-}
-
 cprim_status cprim_search(cprim_queue *queue, cprim_view input, cprim_view key, cprim_out position,
                           const cprim_options *options) {
-    return run(__func__, queue, request_for(CPRIM_GOAL_FIRST, input, key, position), NULL, options);
+    return run(__func__, queue, CPRIM_GOAL_FIRST, input, key, position, NULL, options);
 }
 
 cprim_status cprim_find_end(cprim_queue *queue, cprim_view input, cprim_view key,
                             cprim_out position, const cprim_options *options) {
-    return run(__func__, queue, request_for(CPRIM_GOAL_LAST, input, key, position), NULL, options);
+    return run(__func__, queue, CPRIM_GOAL_LAST, input, key, position, NULL, options);
 }
 
 cprim_status cprim_count(cprim_queue *queue, cprim_view input, cprim_view key, cprim_out total,
                          const cprim_options *options) {
-    return run(__func__, queue, request_for(CPRIM_GOAL_COUNT, input, key, total), NULL, options);
+    return run(__func__, queue, CPRIM_GOAL_COUNT, input, key, total, NULL, options);
 }
 
 cprim_status cprim_find_all(cprim_queue *queue, cprim_view input, cprim_view key,
                             cprim_out positions, cprim_out total, const cprim_options *options) {
-    return run(__func__, queue, request_for(CPRIM_GOAL_COUNT, input, key, total), &positions,
-               options);
+    return run(__func__, queue, CPRIM_GOAL_COUNT, input, key, total, &positions, options);
 }
 
 cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows keys,
                                cprim_out positions, const cprim_options *options) {
     cprim_call call;
-    cprim_rows_request request = {.input = input, .keys = keys, .positions = positions};
+    cprim_rows_request request = {.rows = {.input = input, .keys = keys, .positions = positions}};
+    cprim_row_batch *const rows = &request.rows;
     const size_t count = input.begins.count;
     CPRIM_TRY(
         cprim_call_init(&call, __func__, queue, options, CPRIM_TAKES_COMPARISON | CPRIM_MINUS_ONE));
-    CPRIM_TRY(cprim_call_rows(&call, &request.input, CPRIM_ROW_NAMES("input")));
-    CPRIM_TRY(cprim_call_rows(&call, &request.keys, CPRIM_ROW_NAMES("keys")));
+    CPRIM_TRY(cprim_call_rows(&call, &rows->input, CPRIM_ROW_NAMES("input")));
+    CPRIM_TRY(cprim_call_rows(&call, &rows->keys, CPRIM_ROW_NAMES("keys")));
     CPRIM_TRY(cprim_check_comparable(&input.items, "input.items", &keys.items, "keys.items"));
     CPRIM_TRY(cprim_describe_comparison(&call.options, input.items.type, &request.how));
     if (keys.begins.count != 1 && keys.begins.count != count) {
@@ -89,10 +85,9 @@ cprim_status cprim_search_rows(cprim_queue *queue, cprim_rows input, cprim_rows 
                           "keys has %zu rows and input %zu; pass one key, or one for each row",
                           keys.begins.count, count);
     }
-    CPRIM_TRY(
-        cprim_call_positions(&call, "positions", &request.positions, count, input.items.count));
-    request.positions.count = count;
-    call.scratch_bytes = cprim_rows_scratch_bytes(&call, &request);
+    CPRIM_TRY(cprim_call_positions(&call, "positions", &rows->positions, count, input.items.count));
+    rows->positions.count = count;
+    call.scratch_bytes = cprim_lay_out_rows(&call, &request);
     call.wants_zeroed = true;
     return cprim_call_run(&call, cprim_enqueue_rows, &request);
 }

@@ -12,9 +12,8 @@ size_t cprim_tile_bytes(const cprim_call *call) {
 }
 
 uint32_t cprim_block_threads(const cprim_call *call, uint32_t preferred) {
-    const size_t hint = call->options.block_size;
-    return (uint32_t)smaller(hint != 0 ? round_up(hint, call->traits->wave_width) : preferred,
-                             preferred);
+    const size_t hint = round_up(call->options.block_size, call->traits->wave_width);
+    return hint != 0 && hint < preferred ? (uint32_t)hint : preferred;
 }
 
 void cprim_set_grid(const cprim_call *call, cprim_sweep *sweep, size_t tasks, size_t blocks) {

@@ -45,7 +45,6 @@ typedef struct cprim_search_state {
     uint64_t total;           /* for a find_all whose positions are pageable */
     uint64_t resume;          /* where the last match without overlap ends */
     uint32_t rows_overlap;    /* so that it costs less to search all the items once */
-    uint32_t runs_touch;      /* so that runs of matches cannot be counted one by one */
     uint64_t predicate_v1[5]; /* for the kernel of such a predicate */
 } cprim_search_state;
 

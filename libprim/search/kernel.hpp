@@ -8,13 +8,6 @@
 #include <cprim/detail/search/sink.hpp>
 #include <type_traits>
 
-#define CPRIM_TRY_LAUNCH(expression)                                                               \
-    do {                                                                                           \
-        if (const hipError_t tried = (expression); tried != hipSuccess) {                          \
-            return tried;                                                                          \
-        }                                                                                          \
-    } while (0)
-
 namespace cprim::search {
 
 constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
@@ -22,11 +15,13 @@ constexpr uint32_t block_waves = CPRIM_SWEEP_THREADS / min_wave_size; // at most
 constexpr uint64_t nowhere = ~uint64_t{0};
 constexpr uint64_t row_mask = CPRIM_BATCH_ROWS;
 
-// A kernel that can come after another must begin with await_previous_kernel(), or is_needed().
+// A fallback, or a kernel that `follows`, must begin with await_previous_kernel() or is_needed().
 template <class Job>
-hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream, bool comes_after) {
+hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream,
+                      bool follows = false) {
     const LaunchShape shape{job.sweep.blocks, job.sweep.threads, stream};
-    return comes_after ? launch_dependent(kernel, shape, job) : launch(kernel, shape, job);
+    return follows || job.sweep.is_fallback ? launch_dependent(kernel, shape, job)
+                                            : launch(kernel, shape, job);
 }
 
 template <class Job>
@@ -90,7 +85,7 @@ CPRIM_DEVICE bool searches_all_items(const cprim_search_job &job) {
 }
 
 CPRIM_DEVICE cprim_goal goal_of(const cprim_search_job &job) {
-    return job.rows.list != nullptr && searches_all_items(job) ? CPRIM_GOAL_BITMAP : job.sweep.goal;
+    return searches_all_items(job) ? CPRIM_GOAL_BITMAP : job.sweep.goal;
 }
 
 // The last of `count` listed rows that begins at or before that segment. Each round divides the

@@ -4,7 +4,6 @@
 #include "runtime/device.h"
 #include "runtime/sizes.h"
 #include "search/grid.h"
-#include "search/sink/sink.h"
 
 #include <cprim/detail/predicate.h>
 
@@ -108,10 +107,8 @@ static cprim_status run_predicate(const cprim_call *call, cprim_search_job *job)
     if (predicate->version == 1) {
         return cprim_run_predicate_v1(call, job);
     }
-    return cprim_call_launched(
-        call,
-        (hipError_t)predicate->search(&job->sweep, call->options.predicate_data, call->stream),
-        "run the predicate's kernel");
+    const int error = predicate->search(&job->sweep, call->options.predicate_data, call->stream);
+    return cprim_call_launched(call, (hipError_t)error, "run the predicate's kernel");
 }
 
 /* Fastest first. The last kernel never gives up. */
@@ -148,37 +145,29 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job) {
 
 /* ---- search, find_end, count and find_all */
 
-typedef struct layout {
-    cprim_long_key long_key;
-    cprim_matches matches; /* with no pages if the call needs no bitmap */
-    size_t bytes;
-} layout;
-
 static bool needs_search(size_t input_items, size_t key_items) {
     return key_items != 0 && key_items <= input_items;
 }
 
-static layout lay_out(const cprim_call *call, const cprim_search_request *request, size_t n,
-                      size_t room) {
+/* Returns the bytes. `matches` gets no pages if the call needs no bitmap. */
+static size_t lay_out(const cprim_call *call, const cprim_search_request *request, size_t n,
+                      size_t room, cprim_long_key *long_key, cprim_matches *matches) {
     const size_t m = request->key.count;
     cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
     const size_t gap = cprim_match_gap(call, m);
-    layout made = {0};
     if (request->how.accepted == CPRIM_EQUAL &&
         m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
-        made.long_key = carve_long_key(call, &carver, n * request->how.item_bytes);
+        *long_key = carve_long_key(call, &carver, n * request->how.item_bytes);
     }
     if (needs_search(n, m) && (gap > 1 || room > 0)) {
-        made.matches = cprim_carve_matches(&carver, n - m + 1, gap);
+        *matches = cprim_carve_matches(&carver, n - m + 1, gap);
     }
-    made.bytes = carver.used;
-    return made;
+    return carver.used;
 }
 
 size_t cprim_search_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
     return lay_out(call, request, cprim_largest_piece(call, &request->search),
-                   request->positions.count)
-        .bytes;
+                   request->positions.count, &(cprim_long_key){0}, &(cprim_matches){0});
 }
 
 cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
@@ -196,57 +185,52 @@ cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
     }
     const cprim_listing listing = {cprim_room_left(&request->positions, piece), piece->result,
                                    piece->origin};
-    const layout scratch = lay_out(call, request, n, listing.positions.count);
-    job.long_key = scratch.long_key;
+    cprim_matches matches = {0};
+    lay_out(call, request, n, listing.positions.count, &job.long_key, &matches);
     job.sweep.starts = n - request->key.count + 1;
-    if (scratch.matches.bitmap.pages == 0) {
+    if (matches.bitmap.pages == 0) {
         job.sweep.goal = goal;
         job.sweep.result = piece->result;
         return run_engines(call, &job);
     }
     job.sweep.goal = CPRIM_GOAL_BITMAP;
-    job.sweep.bitmap = scratch.matches.bitmap.bits;
-    CPRIM_TRY(cprim_clear_bitmap(call, &scratch.matches.bitmap));
+    job.sweep.bitmap = matches.bitmap.bits;
+    CPRIM_TRY(cprim_clear_bitmap(call, &matches.bitmap));
     CPRIM_TRY(run_engines(call, &job));
-    return cprim_list_matches(call, &scratch.matches, &listing);
+    return cprim_list_matches(call, &matches, &listing);
 }
 
 /* ---- Rows */
 
-/* Returns the bytes. */
-static size_t lay_out_rows(const cprim_call *call, const cprim_rows_request *request,
-                           cprim_listed_row **list, cprim_ranked_bitmap *bitmap) {
+size_t cprim_lay_out_rows(const cprim_call *call, cprim_rows_request *request) {
+    cprim_row_batch *const rows = &request->rows;
     cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
-    *list =
-        cprim_carve(&carver, smaller(request->positions.count, CPRIM_BATCH_ROWS) * sizeof **list);
-    if (request->keys.begins.count == 1) {
-        *bitmap = cprim_carve_bitmap(&carver, request->input.items.count);
+    const size_t listed = smaller(rows->positions.count, CPRIM_BATCH_ROWS);
+    rows->list = cprim_carve(&carver, listed * sizeof *rows->list);
+    if (rows->keys.begins.count == 1) {
+        request->bitmap = cprim_carve_bitmap(&carver, rows->input.items.count);
     }
     return carver.used;
 }
 
-size_t cprim_rows_scratch_bytes(const cprim_call *call, const cprim_rows_request *request) {
-    return lay_out_rows(call, request, &(cprim_listed_row *){NULL}, &(cprim_ranked_bitmap){0});
-}
-
 cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
-    const cprim_rows_request *const request = argument;
-    const size_t rows = request->positions.count;
-    const size_t items = request->input.items.count;
-    cprim_search_job job =
-        make_job(call, &request->input.items, &request->keys.items, &request->how);
-    cprim_ranked_bitmap bitmap = {0};
-    job.rows = (cprim_row_batch){request->input, request->keys, request->positions, 0, 0, NULL};
-    lay_out_rows(call, request, &job.rows.list, &bitmap);
-    job.sweep.bitmap = bitmap.bits;
+    cprim_rows_request *const request = argument;
+    const cprim_row_batch *const all = &request->rows;
+    const cprim_ranked_bitmap *const bitmap = &request->bitmap;
+    const size_t rows = all->positions.count;
+    const size_t items = all->input.items.count;
+    cprim_lay_out_rows(call, request);
+    cprim_search_job job = make_job(call, &all->input.items, &all->keys.items, &request->how);
+    job.rows = *all;
+    job.sweep.bitmap = bitmap->bits;
     job.sweep.starts = larger(items, 1);
     const bool is_equality = job.how.accepted == CPRIM_EQUAL;
     cprim_launcher *const engine = is_equality ? cprim_launch_equality : cprim_launch_generic;
     const size_t blocks = is_equality ? CPRIM_EQUALITY_BLOCKS : CPRIM_SWEEP_BLOCKS_PER_UNIT;
     cprim_cut_segments(call, &job.sweep, 1, blocks);
     cprim_set_grid(call, &job.sweep, rows + items / job.sweep.segment_starts, blocks);
-    if (rows > 0 && bitmap.pages != 0) {
-        CPRIM_TRY(cprim_call_launched(call, cprim_launch_measure_rows(&job, &bitmap, call->stream),
+    if (rows > 0 && bitmap->pages != 0) {
+        CPRIM_TRY(cprim_call_launched(call, cprim_launch_measure_rows(&job, bitmap, call->stream),
                                       "measure the rows"));
     }
     for (; job.rows.first < rows; job.rows.first += job.rows.count) {
@@ -255,7 +239,7 @@ cprim_status cprim_enqueue_rows(cprim_call *call, void *argument) {
         cprim_set_grid(call, &first_pass.sweep, job.rows.count, CPRIM_SWEEP_BLOCKS_PER_UNIT);
         CPRIM_TRY(run(call, &first_pass, cprim_launch_short_rows, "search the short rows"));
         CPRIM_TRY(cprim_call_launched(call, engine(&job, call->stream), "search the long rows"));
-        CPRIM_TRY(cprim_call_launched(call, cprim_launch_row_answers(&job, &bitmap, call->stream),
+        CPRIM_TRY(cprim_call_launched(call, cprim_launch_row_answers(&job, bitmap, call->stream),
                                       "write the positions"));
     }
     return CPRIM_SUCCESS;

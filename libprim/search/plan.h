@@ -5,6 +5,7 @@
 #ifndef CPRIM_SEARCH_PLAN_H
 #define CPRIM_SEARCH_PLAN_H
 
+#include "search/sink/sink.h"
 #include "search/stream.h"
 
 /* One call of search, find_end, count or find_all. */
@@ -20,12 +21,13 @@ cprim_piece_searcher cprim_search_for_key;
 
 /* One call of cprim_search_rows. */
 typedef struct cprim_rows_request {
-    cprim_rows input, keys;
-    cprim_out positions;
+    cprim_row_batch rows;
+    cprim_ranked_bitmap bitmap; /* if they share a key */
     cprim_comparison how;
 } cprim_rows_request;
 
-size_t cprim_rows_scratch_bytes(const cprim_call *call, const cprim_rows_request *request);
+/* Carves the scratch, if the call has any yet, and returns the bytes. */
+size_t cprim_lay_out_rows(const cprim_call *call, cprim_rows_request *request);
 cprim_enqueue cprim_enqueue_rows;
 
 #endif

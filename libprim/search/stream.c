@@ -40,10 +40,8 @@ size_t cprim_largest_piece(const cprim_call *call, const cprim_pattern_search *s
 cprim_out cprim_room_left(const cprim_out *out, const cprim_search_piece *piece) {
     cprim_out left = *out;
     const size_t used = smaller(piece->earlier, left.count);
-    if (used > 0) {
-        left.data = (char *)left.data + used * cprim_type_size(left.type);
-        left.count -= used;
-    }
+    left.data = used > 0 ? (char *)left.data + used * cprim_type_size(left.type) : left.data;
+    left.count -= used;
     return left;
 }
 
@@ -52,9 +50,8 @@ typedef struct stream {
     const cprim_pattern_search *search;
     cprim_cut cut;
     cprim_uploader uploader;
-    bool is_greedy;
+    bool is_greedy, is_settled;
     size_t answer; /* so far */
-    bool settled;
     size_t resume; /* no match may start before this item */
 } stream;
 
@@ -93,9 +90,10 @@ static cprim_status end_piece(stream *self, const cprim_piece *piece) {
                   "search a piece of the input");
     const size_t found = self->uploader.mailbox[MAILBOX_ANSWER];
     if (self->search->goal != CPRIM_GOAL_COUNT) {
-        self->settled = found < piece->items.count;
-        self->answer = self->settled ? piece->origin + found
-                                     : cprim_not_found(&call->options, self->search->input.count);
+        self->is_settled = found < piece->items.count;
+        self->answer = self->is_settled
+                           ? piece->origin + found
+                           : cprim_not_found(&call->options, self->search->input.count);
         return CPRIM_SUCCESS;
     }
     self->answer += found;
@@ -108,7 +106,7 @@ static cprim_status end_piece(stream *self, const cprim_piece *piece) {
 static cprim_status search_pieces(stream *self) {
     cprim_piece next;
     CPRIM_TRY(cprim_uploader_send(&self->uploader, &next));
-    for (size_t i = 0; i < self->uploader.pieces && !self->settled; i++) {
+    for (size_t i = 0; i < self->uploader.pieces && !self->is_settled; i++) {
         cprim_piece piece = next;
         CPRIM_TRY(begin_piece(self, &piece));
         if (i + 1 < self->uploader.pieces) {

@@ -31,8 +31,7 @@ enum {
     CPRIM_LONG_KEY_BYTES = 16 * 1024,
 
     CPRIM_SKIP_KEY_BYTES = 128, /* probes any closer would touch most of the memory anyway */
-    CPRIM_SKIP_INPUT_KEYS =
-        64, /* one block verifies, so the key must be a small part of the input */
+    CPRIM_SKIP_INPUT_KEYS = 64, /* one block verifies, so the input must dwarf the key */
     CPRIM_SKIP_THREADS = 768,
     CPRIM_SKIP_GRAMS = 4096,
     /* With a table that is quick to build, two small blocks share a compute unit, so that a

@@ -5,10 +5,9 @@
 #include "search/kernel.hpp"
 
 namespace cprim::search {
-namespace {
 
 template <class Word>
-__global__ void __launch_bounds__(CPRIM_DIRECT_THREADS)
+static __global__ void __launch_bounds__(CPRIM_DIRECT_THREADS)
     direct(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     const cprim_comparison &how = job.how;
     const auto *const input = static_cast<const Word *>(job.sweep.input.data);
@@ -26,29 +25,22 @@ __global__ void __launch_bounds__(CPRIM_DIRECT_THREADS)
     uint32_t passed = mask_of<CPRIM_DIRECT_STARTS>([&](uint32_t i) {
         return agrees(smaller(first + i, starts - 1), 0) && first + i < starts;
     });
-    for (; passed != 0; passed &= passed - 1) {
-        bool holds = true;
-        CPRIM_NO_UNROLL
-        for (uint32_t j = 1; holds && j < scalars; j += CPRIM_DIRECT_STARTS) {
-            holds = mask_of<CPRIM_DIRECT_STARTS>([&](uint32_t i) {
-                        return !agrees(first + lowest_bit(passed), smaller(j + i, scalars - 1));
-                    }) == 0;
-        }
-        if (holds) {
-            break;
-        }
+    // The first start that is left goes on through the key, a few scalars at a time.
+    for (uint32_t done = 1; passed != 0 && done < scalars;) {
+        const uint32_t failed = mask_of<CPRIM_DIRECT_STARTS>([&](uint32_t i) {
+            return !agrees(first + lowest_bit(passed), smaller(done + i, scalars - 1));
+        });
+        done = failed != 0 ? 1 : done + CPRIM_DIRECT_STARTS;
+        passed &= failed != 0 ? passed - 1 : passed;
     }
     Sink sink(job.sweep, CPRIM_GOAL_FIRST);
     sink.take(first, passed & (0 - passed));
     sink.finish(CPRIM_ENGINE_DIRECT);
 }
 
-} // namespace
-} // namespace cprim::search
-
-hipError_t cprim_launch_direct(const cprim_search_job *job, hipStream_t stream) {
-    using namespace cprim::search;
-    return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
-        return launch_job(direct<decltype(word)>, *job, stream, false);
-    });
+extern "C" hipError_t cprim_launch_direct(const cprim_search_job *job, hipStream_t stream) {
+    return with_word(job->how.scalar_bytes,
+                     [&](auto word) { return launch_job(direct<decltype(word)>, *job, stream); });
 }
+
+} // namespace cprim::search

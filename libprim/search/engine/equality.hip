@@ -21,12 +21,12 @@ CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint
     if (period == unknown) {
         const auto limit = static_cast<uint32_t>(smaller(key.length / 2, longest_period<Step>));
         period = key.length > 4 * Step ? key.short_period(search.how.item_bytes, limit) : 0;
-        period =
-            period == 0 && key.length <= vector_bytes ? static_cast<uint32_t>(key.length) : period;
-        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
-        if (period == 0) {
+        if (period == 0 && key.length <= vector_bytes) {
+            period = static_cast<uint32_t>(key.length);
+        } else if (period == 0) {
             prepare_fingerprint<Step>(key);
         }
+        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
     }
     if (period != 0) {
         search_periodic(search, starts, period);
@@ -74,12 +74,11 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_equality(const cprim_search_job *job, hipStream_t stream) {
-    using namespace cprim::search;
+extern "C" hipError_t cprim_launch_equality(const cprim_search_job *job, hipStream_t stream) {
     return with_step(job->how, [&](auto step) {
-        return launch_job(equality<decltype(step)::value>, *job, stream,
-                          job->sweep.is_fallback || job->rows.list != nullptr);
+        return launch_job(equality<decltype(step)::value>, *job, stream, job->rows.list != nullptr);
     });
 }
+
+} // namespace cprim::search

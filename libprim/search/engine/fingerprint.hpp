@@ -12,32 +12,24 @@
 
 namespace cprim::search {
 
-// How a key lies on aligned words. Unless starts are aligned themselves, the word that holds the
-// start is compared directly, and so are the up to 6 bytes that follow the hashed words.
-template <unsigned Step>
-struct Alignment {
-    static constexpr unsigned shifts = 4 / Step;
-    static constexpr unsigned head_words = Step < 4 ? 1 : 0;
-    static constexpr unsigned first_hashed_byte = head_words * Step; // for shift 0
-
-    static __host__ CPRIM_DEVICE uint64_t hashed_words(uint64_t key_length) {
-        return key_length / 4 - head_words;
-    }
-
-    // How far into its word a start with that shift lies.
-    static CPRIM_DEVICE unsigned start_byte(unsigned shift) { return 4 - Step - shift * Step; }
-};
-
-// A lane's words of a tile, and those that enter the hash as they leave it.
+// A lane's words of a tile, and those that enter the hash as they leave it. Unless starts are
+// aligned themselves, the word that holds the start is compared directly, and so are the up to 6
+// bytes that follow the hashed words.
 template <unsigned Step>
 class HashedTile {
-    using Lie = Alignment<Step>;
-    static constexpr unsigned entering_words = lane_words + 2 * Lie::head_words;
-
 public:
+    static constexpr unsigned shifts = 4 / Step; // the ways in which a key can lie on the words
+    static constexpr unsigned head_words = Step < 4 ? 1 : 0;
+    static constexpr unsigned first_hashed_byte = head_words * Step; // for shift 0
+    static constexpr unsigned entering_words = lane_words + 2 * head_words;
+
+    static CPRIM_DEVICE uint64_t hashed_words(const Key &key) {
+        return key.length / 4 - head_words;
+    }
+
     CPRIM_DEVICE HashedTile(const Search<Step> &search, uint64_t tile)
         : input_(search.input), key_(search.key), behind_(input_, tile),
-          ahead_(input_, tile + 4 * Lie::hashed_words(key_.length)) {}
+          ahead_(input_, tile + 4 * hashed_words(key_)) {}
 
     // Goes on to the first tile, or the next.
     CPRIM_DEVICE void advance() {
@@ -53,19 +45,18 @@ public:
 
     // Notes in the key's storage what lies around its hashed words. By a whole wave.
     static CPRIM_DEVICE void prepare(const Key &key, const uint32_t *key_hashes) {
-        if (const uint32_t shift = lane_number(); shift < Lie::shifts) {
+        if (const uint32_t shift = lane_number(); shift < shifts) {
             const uint64_t last = key.storage.tail.pair(2);
-            const uint32_t count = static_cast<uint32_t>(key.length % 4) + Lie::start_byte(shift);
+            const uint32_t count = static_cast<uint32_t>(key.length % 4) + start_byte(shift);
             const uint64_t tail = count == 0 ? 0 : last >> 8 * (8 - count);
             const uint32_t low = keeping(count) * 0x85ebca6b;
             const uint32_t high = keeping(larger(count, 4) - 4) * 0xc2b2ae35;
-            const uint32_t head = key.storage.head[0].word[0] << 8 * Lie::start_byte(shift);
+            const uint32_t head = key.storage.head[0].word[0] << 8 * start_byte(shift);
             KeyEnds &ends = key.storage.ends[shift];
             ends = {{low, high},
                     0,
                     {head, static_cast<uint32_t>(tail), static_cast<uint32_t>(tail >> 32)}};
-            ends.sum = key_hashes[shift] +
-                       sum_of(ends, shift, ends.words[0], ends.words[1], ends.words[2]);
+            ends.sum = key_hashes[shift] + sum_of(ends, shift, head, &ends.words[1]);
         }
         wave_sync();
     }
@@ -75,11 +66,11 @@ public:
     CPRIM_DEVICE bool may_match(const Hashes &hashes, const uint32_t *key_hashes) const {
         bool may = false;
         CPRIM_UNROLL
-        for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
+        for (unsigned shift = 0; shift < shifts; ++shift) {
             bool is_hit = false;
             CPRIM_UNROLL
             for (unsigned i = 0; i < lane_words; ++i) {
-                is_hit |= hashes.word[i + Lie::head_words] == key_hashes[shift];
+                is_hit |= hashes.word[i + head_words] == key_hashes[shift];
             }
             if constexpr (Step == 4) {
                 may = is_hit;
@@ -87,10 +78,9 @@ public:
                 const KeyEnds ends = key_.storage.ends[shift];
                 CPRIM_UNROLL
                 for (unsigned i = 0; i < lane_words; ++i) {
-                    may |=
-                        hashes.word[i + 1] + sum_of(ends, shift, leaving.word[i],
-                                                    entering.word[i + 1], entering.word[i + 2]) ==
-                        ends.sum;
+                    may |= hashes.word[i + 1] +
+                               sum_of(ends, shift, leaving.word[i], &entering.word[i + 1]) ==
+                           ends.sum;
                 }
             }
         }
@@ -102,20 +92,19 @@ public:
     CPRIM_DEVICE uint32_t candidates(Miss miss) const {
         uint32_t mask = 0;
         CPRIM_NO_UNROLL
-        for (unsigned shift = 0; shift < Lie::shifts; ++shift) {
+        for (unsigned shift = 0; shift < shifts; ++shift) {
             const KeyEnds ends = key_.storage.ends[shift];
             LaneWords wrong;
             CPRIM_UNROLL
             for (unsigned i = 0; i < lane_words; ++i) {
-                wrong.word[i] = miss(i + Lie::head_words, shift);
+                wrong.word[i] = miss(i + head_words, shift);
                 if constexpr (Step < 4) {
-                    wrong.word[i] |=
-                        (leaving.word[i] ^ ends.words[0]) >> 8 * Lie::start_byte(shift) |
-                        (entering.word[i + 1] - ends.words[1]) * ends.factors[0] |
-                        (entering.word[i + 2] - ends.words[2]) * ends.factors[1];
+                    wrong.word[i] |= (leaving.word[i] ^ ends.words[0]) >> 8 * start_byte(shift) |
+                                     (entering.word[i + 1] - ends.words[1]) * ends.factors[0] |
+                                     (entering.word[i + 2] - ends.words[2]) * ends.factors[1];
                 }
             }
-            mask |= right_starts<4>(wrong) << Lie::start_byte(shift);
+            mask |= right_starts<4>(wrong) << start_byte(shift);
         }
         return mask;
     }
@@ -124,12 +113,15 @@ public:
     Words<entering_words> entering;
 
 private:
+    // How far into its word a start with that shift lies.
+    static CPRIM_DEVICE unsigned start_byte(unsigned shift) { return 4 - Step - shift * Step; }
+
     // Of the word that holds the start, and the two that follow the hashed ones.
     static CPRIM_DEVICE uint32_t sum_of(const KeyEnds &ends, unsigned shift, uint32_t head,
-                                        uint32_t low, uint32_t high) {
-        const unsigned byte = Lie::start_byte(shift);
-        return (head >> 8 * byte) + low * ends.factors[0] +
-               (byte > Step ? high * ends.factors[1] : 0);
+                                        const uint32_t *tail) {
+        const unsigned byte = start_byte(shift);
+        return (head >> 8 * byte) + tail[0] * ends.factors[0] +
+               (byte > Step ? tail[1] * ends.factors[1] : 0);
     }
 
     const InputBytes &input_;
@@ -141,16 +133,17 @@ private:
 // Once for each key. By a whole wave.
 template <unsigned Step>
 CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
-    using Lie = Alignment<Step>;
-    const Hasher<Step, Lie::shifts, WordHash> hasher(key.bytes, key.begin + Lie::first_hashed_byte,
-                                                     Lie::hashed_words(key.length));
+    using Tile = HashedTile<Step>;
+    const uint64_t count = Tile::hashed_words(key);
+    const Hasher<Step, Tile::shifts, WordHash> hasher(key.bytes,
+                                                      key.begin + Tile::first_hashed_byte, count);
     if (lane_number() == 0) {
         key.storage.hashes =
-            Words<4>::of([&](unsigned i) { return hasher.hash[0][i % Lie::shifts]; });
-        key.storage.removal = RollingHash<WordHash>::removal(Lie::hashed_words(key.length));
+            Words<4>::of([&](unsigned i) { return hasher.hash[0][i % Tile::shifts]; });
+        key.storage.removal = RollingHash<WordHash>::removal(count);
     }
     wave_sync();
-    HashedTile<Step>::prepare(key, key.storage.hashes.word);
+    Tile::prepare(key, key.storage.hashes.word);
 }
 
 // Returns the first start that it has not settled. The credit is enough for any number of true
@@ -159,7 +152,7 @@ template <unsigned Step>
 CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Range &starts) {
     const auto tile_credit = static_cast<int32_t>(tile_bytes() / 4);
     const Key &key = search.key;
-    const uint64_t count = Alignment<Step>::hashed_words(key.length);
+    const uint64_t count = HashedTile<Step>::hashed_words(key);
     uint64_t tile = search.tile_at(starts.begin);
     HashedTile<Step> words(search, tile);
     RollingHash<WordHash> hash(key.storage.removal,

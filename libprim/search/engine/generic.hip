@@ -6,10 +6,9 @@
 #include <cprim/detail/search/generic.hpp>
 
 namespace cprim::search {
-namespace {
 
 template <class Comparator>
-__global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
+static __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UNIT)
     generic(const CPRIM_GRID_CONSTANT cprim_search_job job) {
     CPRIM_SPILL_TO_SHARED();
     await_previous_kernel();
@@ -26,14 +25,12 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     sink.finish(CPRIM_ENGINE_GENERIC);
 }
 
-} // namespace
-} // namespace cprim::search
-
-hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {
-    using namespace cprim::search;
-    return cprim::with_word(job->how.scalar_bytes, [&](auto word) {
+extern "C" hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {
+    return with_word(job->how.scalar_bytes, [&](auto word) {
         auto *const kernel = job->how.fold_case ? generic<FieldComparator<uint8_t, true>>
                                                 : generic<FieldComparator<decltype(word), false>>;
         return launch_job(kernel, *job, stream, job->rows.list != nullptr);
     });
 }
+
+} // namespace cprim::search

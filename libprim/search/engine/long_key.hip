@@ -23,7 +23,7 @@ struct Segment {
           starts{wave_number() == 0 ? 0 : first_tile,
                  smaller(first_tile + plan.segment_bytes,
                          search.input.size() - search.key.length + 1)},
-          hashed_words(Alignment<Step>::hashed_words(search.key.length)) {}
+          hashed_words(HashedTile<Step>::hashed_words(search.key)) {}
 
     CPRIM_DEVICE uint64_t span_of(uint64_t start) const {
         return smaller((start + skew) / plan.span_bytes, plan.span_count - 1);
@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     if (!is_needed(job)) {
         return;
     }
-    using Lie = Alignment<Step>;
+    using Tile = HashedTile<Step>;
     Sink sink(job.sweep, job.sweep.goal);
     const Segment<Step> segment(job, sink);
     const cprim_long_key &plan = job.long_key;
@@ -81,18 +81,14 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     const uint64_t share = (segment.hashed_words / wave_count() / tile_bytes() + 1) * tile_bytes();
     if (const uint64_t first = wave_number() * share; first < segment.hashed_words) {
         const uint64_t count = smaller(segment.hashed_words - first, share);
-        const Hasher<Step, Lie::shifts, WordHash, PrimeHash> key(
-            segment.search.key.bytes, Lie::first_hashed_byte + 4 * first, count);
+        const Hasher<Step, Tile::shifts, WordHash, PrimeHash> key(
+            segment.search.key.bytes, Tile::first_hashed_byte + 4 * first, count);
         const uint64_t after = segment.hashed_words - first - count;
-        const uint32_t weights[] = {power<WordHash>(after), power<PrimeHash>(after)};
+        auto &sums = job.counters->key_hashes;
         CPRIM_UNROLL
-        for (unsigned i = 0; i < Lie::shifts; ++i) {
-            if (lane_number() == 0) {
-                atomicAdd(&job.counters->key_hashes[0][i],
-                          WordHash::multiply_add(key.hash[0][i], weights[0], 0) + 0ULL);
-                atomicAdd(&job.counters->key_hashes[1][i],
-                          PrimeHash::multiply_add(key.hash[1][i], weights[1], 0) + 0ULL);
-            }
+        for (unsigned i = 0; i < Tile::shifts && lane_number() == 0; ++i) {
+            atomicAdd(&sums[0][i], concatenate<WordHash>(key.hash[0][i], 0, after) + 0ULL);
+            atomicAdd(&sums[1][i], concatenate<PrimeHash>(key.hash[1][i], 0, after) + 0ULL);
         }
     }
 }
@@ -215,9 +211,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
     if (!is_needed(job)) {
         return;
     }
-    if (blockIdx.x == 0 && threadIdx.x < 8) {
-        job.counters->key_hashes[threadIdx.x / 4][threadIdx.x % 4] = 0;
-    }
+    for_each_below(8, [&](uint64_t i) { job.counters->key_hashes[i / 4][i % 4] = 0; });
     Sink sink(job.sweep, job.sweep.goal);
     Segment<Step> segment(job, sink);
     const uint64_t length = smaller(job.long_key.segment_bytes, CPRIM_SEGMENT_BYTES / 2);
@@ -239,40 +233,36 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     Segment<Step> segment(job, sink);
     const Range &starts = segment.starts;
     sink.open({divide(starts.begin, job.how.item_bytes), job.sweep.starts});
-    if (starts.begin < starts.end && sink.wants_more(true)) {
-        for (uint64_t i = segment.span_of(starts.begin); i <= segment.span_of(starts.end - 1);
-             ++i) {
-            const Progression matches(job.long_key.spans[i]);
-            const Range own{larger(matches.first, starts.begin),
-                            smaller(matches.last + 1, starts.end)};
-            if (own.begin < own.end && !sink.needs_positions()) {
-                const uint64_t step = larger(matches.step, 1);
-                sink.add((own.end - 1 - matches.first) / step + 1 -
-                         (own.begin - matches.first + step - 1) / step);
-                continue;
-            }
-            for (uint64_t tile = own.begin; tile < own.end && sink.wants_more();
-                 tile += tile_bytes()) {
-                const uint64_t mine = tile + lane_number() * lane_bytes;
-                segment.search.report(mine,
-                                      multiples(larger(matches.step, 1), mine - matches.first) &
-                                          bits_within(mine, own));
-            }
+    for (uint64_t i = segment.span_of(starts.begin);
+         starts.begin < starts.end && i <= segment.span_of(starts.end - 1) && sink.wants_more(true);
+         ++i) {
+        const Progression matches(job.long_key.spans[i]);
+        const Range own{larger(matches.first, starts.begin), smaller(matches.last + 1, starts.end)};
+        const uint64_t step = larger(matches.step, 1);
+        if (own.begin < own.end && !sink.needs_positions()) {
+            sink.add((own.end - 1 - matches.first) / step + 1 -
+                     (own.begin - matches.first + step - 1) / step);
+            continue;
+        }
+        for (uint64_t tile = own.begin; tile < own.end && sink.wants_more(); tile += tile_bytes()) {
+            const uint64_t mine = tile + lane_number() * lane_bytes;
+            segment.search.report(mine,
+                                  multiples(step, mine - matches.first) & bits_within(mine, own));
         }
     }
     sink.finish(CPRIM_ENGINE_LONG_KEY);
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_long_key(const cprim_search_job *job, hipStream_t stream) {
-    using namespace cprim::search;
+extern "C" hipError_t cprim_launch_long_key(const cprim_search_job *job, hipStream_t stream) {
     return with_step(job->how, [&](auto step) {
         constexpr unsigned Step = decltype(step)::value;
-        CPRIM_TRY_LAUNCH(launch_job(hash_segments<Step>, *job, stream, job->sweep.is_fallback));
+        CPRIM_TRY_LAUNCH(launch_job(hash_segments<Step>, *job, stream));
         CPRIM_TRY_LAUNCH(launch_job(propose<Step>, *job, stream, true));
         CPRIM_TRY_LAUNCH(launch_job(verify<Step>, *job, stream, true));
         return launch_job(report<Step>, *job, stream, true);
     });
 }
+
+} // namespace cprim::search

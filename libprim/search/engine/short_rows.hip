@@ -61,10 +61,11 @@ CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint3
     }
 }
 
-// Each lane has a row with that many pieces.
+// Each lane has a row whose starts reach that many bytes past an aligned address.
 template <unsigned Step>
-CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t pieces,
+CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t bytes,
                                 bool verifies) {
+    const uint32_t pieces = (bytes + lane_bytes - 1) / lane_bytes;
     const uint32_t end = wave_running_sum(pieces);
     const uint32_t total = shuffle_word(end, wave_size() - 1);
     for (uint32_t piece = lane_number(); piece - lane_number() < total; piece += wave_size()) {
@@ -128,12 +129,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         for (uint32_t pass = 0; pass < 2 && wave_any(is_open); ++pass) {
             mine.outcome = is_open ? no_match : mine.outcome;
             wave_sync();
-            search_pieces<Step>(job, &mine - lane_number(),
-                                is_open ? (input_of(job).skew_at(mine.begin, vector_bytes) +
-                                           mine.starts + lane_bytes - 1) /
-                                              lane_bytes
-                                        : 0,
-                                pass != 0);
+            const uint32_t bytes =
+                is_open ? input_of(job).skew_at(mine.begin, vector_bytes) + mine.starts : 0;
+            search_pieces<Step>(job, &mine - lane_number(), bytes, pass != 0);
             wave_sync();
             if (uint32_t steps = 0;
                 pass == 0 && mine.outcome % 2 != 0 && verify(job, mine, mine.outcome / 2, steps)) {
@@ -143,26 +141,23 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         }
         const bool is_listed = is_short ? is_open : starts.size() != 0;
         if (wave_any(is_listed)) {
-            list_rows(job, number,
-                      is_listed
-                          ? (starts.size() - 1) / row_segment_starts(job.sweep, starts, key) + 1
-                          : 0);
+            const uint64_t length = row_segment_starts(job.sweep, starts, key);
+            list_rows(job, number, is_listed ? (starts.size() - 1) / length + 1 : 0);
         }
         if (has_row && !is_listed) {
+            const uint64_t match = row.begin + divide(mine.outcome / 2, item_bytes);
             store_row_answer(job, rows.first + number, row, key,
-                             mine.outcome == no_match
-                                 ? row.end
-                                 : row.begin + divide(mine.outcome / 2, item_bytes));
+                             mine.outcome == no_match ? row.end : match);
         }
     }
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_short_rows(const cprim_search_job *job, hipStream_t stream) {
-    using namespace cprim::search;
+extern "C" hipError_t cprim_launch_short_rows(const cprim_search_job *job, hipStream_t stream) {
     return with_step(job->how, [&](auto step) {
-        return launch_job(short_rows<decltype(step)::value>, *job, stream, false);
+        return launch_job(short_rows<decltype(step)::value>, *job, stream);
     });
 }
+
+} // namespace cprim::search

@@ -85,8 +85,8 @@ CPRIM_DEVICE bool has_middle(const InputBytes &input, const Key &key, uint64_t s
     const uint64_t share = (end * wave_size() / blockDim.x / tile_bytes() + 1) * tile_bytes();
     const uint64_t first = smaller(vector_bytes + wave_in_block() * share, end);
     const uint64_t length = smaller(end - first, share);
-    return __syncthreads_or(agreement(input, start + first, key.bytes, first, length) < length) ==
-           0;
+    const bool differs = agreement(input, start + first, key.bytes, first, length) < length;
+    return __syncthreads_or(differs) == 0;
 }
 
 __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
@@ -130,11 +130,9 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
         credit += blockDim.x * stride / 2;
         visits_left = smaller(visits_left + visits_per_probe, most_visits);
         bool has_gram = false;
+        const auto note_gram = [&](uint32_t /*gram*/) { has_gram = true; };
         const uint32_t visits =
-            first + threadIdx.x < probes
-                ? table.visit(
-                      hash, visits_left, [&](uint32_t /*gram*/) { has_gram = true; })
-                : 0;
+            first + threadIdx.x < probes ? table.visit(hash, visits_left, note_gram) : 0;
         // Blocks are few and rounds are long, so each round polls, as late as it can.
         const uint64_t nearest = offset_of(first);
         sink.open({divide(larger(nearest, stride) - stride, how.item_bytes),
@@ -182,8 +180,9 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_skip(const cprim_search_job *job, hipStream_t stream) {
-    return cprim::search::launch_job(cprim::search::skip, *job, stream, false);
+extern "C" hipError_t cprim_launch_skip(const cprim_search_job *job, hipStream_t stream) {
+    return launch_job(skip, *job, stream);
 }
+
+} // namespace cprim::search

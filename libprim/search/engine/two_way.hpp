@@ -47,11 +47,10 @@ CPRIM_DEVICE Factorization factorize(const Key &key, uint32_t unit) {
         lane_number() < 2 ? greatest_suffix(key, unit, lane_number() == 1) : Factorization{};
     const Factorization found =
         wave_shuffle(mine, wave_shuffle(mine.cut, 0) < wave_shuffle(mine.cut, 1) ? 1 : 0);
-    if (agreement(key.bytes, key.begin, key.bytes, key.begin + found.shift, found.cut) ==
-        found.cut) {
-        return {found.cut, found.shift, key.length - found.shift};
-    }
-    return {found.cut, larger(found.cut, key.length - found.cut) + unit, 0};
+    const uint64_t cut = found.cut;
+    return agreement(key.bytes, key.begin, key.bytes, key.begin + found.shift, cut) == cut
+               ? Factorization{cut, found.shift, key.length - found.shift}
+               : Factorization{cut, larger(cut, key.length - cut) + unit, 0};
 }
 
 template <unsigned Step>
@@ -79,13 +78,12 @@ CPRIM_DEVICE void search_two_way(const Search<Step> &search, const Range &starts
                 known = 0;
             } else {
                 match = start;
-                mask =
-                    search.clip(start, mismatch(known, factors.cut) >= factors.cut ? 1 : 0, starts);
+                mask = mismatch(known, factors.cut) >= factors.cut ? 1 : 0;
                 start += factors.shift;
                 known = factors.kept;
             }
         }
-        search.report(match, mask);
+        search.report(match, search.clip(match, mask, starts));
     }
 }
 

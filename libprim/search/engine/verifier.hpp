@@ -41,8 +41,7 @@ public:
     }
 
     int32_t credit;
-    uint32_t refuted_at =
-        unrefuted; // a hint: where in the key one of this lane's candidates failed
+    uint32_t refuted_at = unrefuted; // a hint: where in the key a candidate of this lane's failed
 
 private:
     CPRIM_DEVICE bool is_long() const { return search_.key.length > CPRIM_LANE_KEY_BYTES; }

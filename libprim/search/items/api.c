@@ -15,7 +15,7 @@ static cprim_status run_job(cprim_call *call, cprim_item_job *job, const char *k
     CPRIM_TRY(cprim_describe_comparison(&call->options, sweep->input.type, &job->how));
     CPRIM_TRY(cprim_call_positions(call, "position", &sweep->result, 1, sweep->input.count));
     sweep->not_found = cprim_not_found(&call->options, sweep->input.count);
-    call->scratch_bytes = cprim_item_scratch_bytes(call, job);
+    call->scratch_bytes = cprim_lay_out_item_job(call, job);
     call->wants_zeroed = true;
     return cprim_call_run(call, cprim_enqueue_item_job, job);
 }

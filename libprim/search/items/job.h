@@ -33,7 +33,8 @@ typedef struct cprim_item_job {
     uint64_t slot_count;       /* a power of two */
 } cprim_item_job;
 
-size_t cprim_item_scratch_bytes(const cprim_call *call, const cprim_item_job *job);
+/* Carves the job's scratch, if the call has any yet, and returns the bytes. */
+size_t cprim_lay_out_item_job(const cprim_call *call, cprim_item_job *job);
 cprim_enqueue cprim_enqueue_item_job;
 
 typedef hipError_t cprim_item_launcher(const cprim_item_job *job, hipStream_t stream);

@@ -5,24 +5,22 @@
 #include "search/kernel.hpp"
 
 namespace cprim::search {
-namespace {
 
-__global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
+static __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     join(const CPRIM_GRID_CONSTANT cprim_item_job job) {
     const cprim_sweep &sweep = job.sweep;
     if (!is_needed(job)) {
         return;
     }
-    const auto segments = static_cast<uint32_t>((sweep.starts - 1) / sweep.segment_starts + 1);
-    const uint32_t share = (segments + blockDim.x - 1) / blockDim.x;
-    const uint32_t begin = smaller(threadIdx.x * share, segments);
-    const uint32_t end = smaller(begin + share, segments);
+    const uint64_t segments = (sweep.starts - 1) / sweep.segment_starts + 1;
+    const uint64_t begin = segments * threadIdx.x / blockDim.x;
+    const uint64_t end = segments * (threadIdx.x + 1) / blockDim.x;
     const bool was_found = load_fresh(&sweep.counters->best) != 0;
 
     // The shares that have a failure list their last, so each thread finds the one before its own.
     CPRIM_SHARED(uint64_t[CPRIM_ITEM_THREADS], tail_starts);
     uint64_t latest = 0;
-    for (uint32_t i = begin; i < end; ++i) {
+    for (uint64_t i = begin; i < end; ++i) {
         latest = larger(latest, job.ends[i].tail_start);
     }
     uint64_t listed = 0;
@@ -32,7 +30,7 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     }
     __syncthreads();
     uint64_t tail_start = before != 0 ? tail_starts[before - 1] : 0;
-    uint32_t i = begin;
+    uint64_t i = begin;
     for (; i < end && job.ends[i].head_end < tail_start + job.run; ++i) {
         tail_start = larger(tail_start, job.ends[i].tail_start);
     }
@@ -45,9 +43,8 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
     sink.finish(0);
 }
 
-} // namespace
-} // namespace cprim::search
-
-hipError_t cprim_join_segments(const cprim_item_job *job, hipStream_t stream) {
-    return cprim::launch_dependent(cprim::search::join, {1, CPRIM_ITEM_THREADS, stream}, *job);
+extern "C" hipError_t cprim_join_segments(const cprim_item_job *job, hipStream_t stream) {
+    return launch_dependent(join, {1, CPRIM_ITEM_THREADS, stream}, *job);
 }
+
+} // namespace cprim::search

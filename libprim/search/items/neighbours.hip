@@ -53,8 +53,9 @@ private:
 };
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_sweep_neighbours(const cprim_item_job *job, hipStream_t stream) {
-    return cprim::search::launch_packed<cprim::search::NeighbourClassifier>(job, stream);
+extern "C" hipError_t cprim_sweep_neighbours(const cprim_item_job *job, hipStream_t stream) {
+    return launch_packed<NeighbourClassifier>(job, stream);
 }
+
+} // namespace cprim::search

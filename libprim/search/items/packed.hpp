@@ -15,7 +15,6 @@ class PackedClassifier {
 public:
     static constexpr unsigned items = lane_bytes / ItemBytes;
     static constexpr unsigned item_words = (ItemBytes + 3) / 4;
-    static constexpr bool finds_runs = false;
     using Fetched = Words<lane_words + MoreWords>;
     using Word =
         std::tuple_element_t <
@@ -51,7 +50,7 @@ protected:
 template <template <unsigned> class Classifier, unsigned ItemBytes = 16>
 hipError_t launch_packed(const cprim_item_job *job, hipStream_t stream) {
     return job->how.item_bytes >= ItemBytes
-               ? launch_sweep<Classifier<ItemBytes>>(job, stream)
+               ? launch_job(sweep_with<Classifier<ItemBytes>>, *job, stream)
                : launch_packed<Classifier, (ItemBytes + 1) / 2>(job, stream);
 }
 

@@ -10,28 +10,23 @@ enum {
     OVERLAP_SHARE = 16
 };
 
-/* Whether whole items fill each aligned 16 bytes. */
-static bool fits_vectors(const cprim_item_job *job) {
-    return cprim_view_is_packed(&job->sweep.input) && 16 % job->how.item_bytes == 0 &&
-           (uintptr_t)job->sweep.input.data % job->how.item_bytes == 0;
-}
-
 static cprim_item_launcher *choose_classifier(const cprim_item_job *job) {
     const cprim_comparison *const how = &job->how;
-    return !fits_vectors(job) || (how->fields > 1 && how->is_order) ? cprim_sweep_generic
-           : job->adjacent                                          ? cprim_sweep_neighbours
-           : job->sweep.key.count == 1 && !how->is_order            ? cprim_sweep_equal
-           : how->accepted == CPRIM_EQUAL                           ? cprim_sweep_set
-           : how->fields == 1                                       ? cprim_sweep_range
-                                                                    : cprim_sweep_generic;
+    const bool fills_vectors = job->packed_input != 0 && 16 % how->item_bytes == 0 &&
+                               (uintptr_t)job->sweep.input.data % how->item_bytes == 0;
+    return !fills_vectors || (how->fields > 1 && how->is_order) ? cprim_sweep_generic
+           : job->adjacent                                      ? cprim_sweep_neighbours
+           : job->sweep.key.count == 1 && !how->is_order        ? cprim_sweep_equal
+           : how->accepted == CPRIM_EQUAL                       ? cprim_sweep_set
+           : how->fields == 1                                   ? cprim_sweep_range
+                                                                : cprim_sweep_generic;
 }
 
 static size_t resident_waves(const cprim_call *call) {
     return (size_t)call->traits->compute_units * (CPRIM_ITEM_THREADS / call->traits->wave_width);
 }
 
-/* Returns the bytes. */
-static size_t lay_out(const cprim_call *call, cprim_item_job *job) {
+size_t cprim_lay_out_item_job(const cprim_call *call, cprim_item_job *job) {
     cprim_carver carver = {call->scratch, 0};
     job->sweep.outcome = cprim_carve(&carver, sizeof *job->sweep.outcome);
     job->ends = cprim_carve(&carver, job->run > 1 ? resident_waves(call) * sizeof *job->ends : 0);
@@ -42,11 +37,6 @@ static size_t lay_out(const cprim_call *call, cprim_item_job *job) {
         job->slots = cprim_carve(&carver, job->slot_count * sizeof *job->slots);
     }
     return carver.used;
-}
-
-size_t cprim_item_scratch_bytes(const cprim_call *call, const cprim_item_job *job) {
-    cprim_item_job copy = *job;
-    return lay_out(call, &copy);
 }
 
 /* Each block reads the whole set, so a large one gets large blocks. */
@@ -70,7 +60,7 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
     if (job->run == 0 || job->run > job->tested) {
         return cprim_write_answer(call, &sweep->result, job->run == 0 ? 0 : sweep->not_found);
     }
-    lay_out(call, job);
+    cprim_lay_out_item_job(call, job);
     job->packed_input = cprim_packed_bytes(&sweep->input);
     job->packed_key = cprim_packed_bytes(&sweep->key);
     sweep->counters = call->zeroed;

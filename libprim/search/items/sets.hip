@@ -18,20 +18,18 @@ CPRIM_DEVICE void fill(uint32_t (&words)[Count], uint32_t value) {
 template <unsigned ItemBytes>
 class SetClassifier : public PackedClassifier<ItemBytes> {
     using Base = PackedClassifier<ItemBytes>;
-    static constexpr unsigned log_words = 13; // 32 KiB of shared memory
 
 public:
     CPRIM_DEVICE explicit SetClassifier(const cprim_item_job &job) : Base(job) {
-        CPRIM_SHARED(uint32_t[1U << log_words], filter);
+        CPRIM_SHARED(uint32_t[1U << 13], filter);
         filter_ = filter;
-        // A set that would saturate the filter, or outweighs the block's input, is not worth
-        // reading.
+        // It is no use if the set would saturate it, or outweighs the block's input.
         const bool pays =
-            job.sweep.key.count < smaller(job.tested / gridDim.x + 1024, 32U << log_words);
+            job.sweep.key.count < smaller(job.tested / gridDim.x + 1024, 8 * sizeof filter);
         fill(filter, pays ? 0 : ~0U);
         for (uint64_t i = threadIdx.x; pays && i < job.sweep.key.count; i += blockDim.x) {
-            const Slot slot = slot_of(Base::member(i).word);
-            atomicOr(&filter[slot.word], 1U << slot.bit % 32 | 1U << slot.other_bit % 32);
+            const uint32_t hash = hash_of(Base::member(i).word);
+            atomicOr(&filter[hash >> 19], 1U << (hash >> 14) % 32 | 1U << (hash >> 9) % 32);
         }
         __syncthreads();
     }
@@ -42,17 +40,17 @@ public:
         uint32_t passed = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::items; ++i) {
-            const Slot slot = slot_of(&words.word[i * Base::item_words]);
-            const uint32_t word = filter_[slot.word];
+            const uint32_t hash = hash_of(&words.word[i * Base::item_words]);
+            const uint32_t word = filter_[hash >> 19];
             const uint32_t found =
-                __funnelshift_r(word, word, slot.bit) & __funnelshift_r(word, word, slot.other_bit);
+                __funnelshift_r(word, word, hash >> 14) & __funnelshift_r(word, word, hash >> 9);
             passed = __funnelshift_r(passed, found, 1);
         }
         const cprim_item_job &job = this->job_;
         const auto *const data = static_cast<const unsigned char *>(job.sweep.input.data);
         for (passed >>= 32 - Base::items; passed != 0; passed &= passed - 1) {
             if (const uint64_t i = item + lowest_bit(passed);
-                i < job.tested && Set(job).contains(data + i * ItemBytes)) {
+                i < job.tested && set_contains(job, data + i * ItemBytes)) {
                 break;
             }
         }
@@ -60,18 +58,14 @@ public:
     }
 
 private:
-    // Bits count modulo 32.
-    struct Slot {
-        uint32_t word, bit, other_bit;
-    };
-
-    static CPRIM_DEVICE Slot slot_of(const uint32_t *item) {
+    // Its top 13 bits choose the word, and the next five and five the bits.
+    static CPRIM_DEVICE uint32_t hash_of(const uint32_t *item) {
         uint32_t hash = 0;
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::item_words; ++i) {
             hash = (__funnelshift_r(hash, hash, 17) + item[i]) * 0x9e3779b1;
         }
-        return {hash >> (32 - log_words), hash >> (27 - log_words), hash >> (22 - log_words)};
+        return hash;
     }
 
     const uint32_t *filter_;
@@ -90,7 +84,7 @@ public:
             const uint32_t byte = load<uint8_t>(item_address(job.sweep.key, i));
             const uint32_t bit = (byte < 128 ? 0x40U : 0x80U) << byte % 4 * 8;
             atomicOr(&table[byte % 128 / 4], bit);
-            if (job.how.fold_case && fold_letter(byte) == fold_letter(byte ^ 0x20)) {
+            if (job.how.fold_case && fold_letters(byte) == fold_letters(byte ^ 0x20)) {
                 atomicOr(&table[(byte ^ 0x20) / 4], bit);
             }
         }
@@ -155,9 +149,8 @@ public:
             atomicMax(&storage.factor, factor);
         }
         __syncthreads();
-        factor_ = storage.factor;
-        if (factor_ != 0 && threadIdx.x < count) {
-            const uint32_t product = storage.members[threadIdx.x] * factor_;
+        if (storage.factor != 0 && threadIdx.x < count) {
+            const uint32_t product = storage.members[threadIdx.x] * storage.factor;
             storage.table[product >> slot_shift] = product;
         }
         __syncthreads();
@@ -166,9 +159,9 @@ public:
     CPRIM_DEVICE uint32_t passing(const LaneWords &fetched, uint64_t /*item*/) const {
         const LaneWords words = input_.canonical(fetched);
         const auto item = [&](unsigned i) { return words.word[i / 2] >> i % 2 * 16 & 0xffff; };
-        if (factor_ != 0) {
+        if (const uint32_t factor = storage_->factor; factor != 0) {
             return mask_of<items>([&](unsigned i) {
-                return storage_->table[item(i) * factor_ >> slot_shift] == item(i) * factor_;
+                return storage_->table[item(i) * factor >> slot_shift] == item(i) * factor;
             });
         }
         return mask_of<items>(
@@ -177,12 +170,12 @@ public:
 
 private:
     const Storage *storage_;
-    uint32_t factor_;
 };
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_sweep_set(const cprim_item_job *job, hipStream_t stream) {
-    return cprim::search::launch_packed<cprim::search::SetClassifier>(job, stream);
+extern "C" hipError_t cprim_sweep_set(const cprim_item_job *job, hipStream_t stream) {
+    return launch_packed<SetClassifier>(job, stream);
 }
+
+} // namespace cprim::search

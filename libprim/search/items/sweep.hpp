@@ -5,7 +5,6 @@
 //
 // A classifier says which places pass. The whole block constructs it, and it has:
 //   items            how many neighbouring places a lane takes, at most 32
-//   finds_runs       false if the run is always 1
 //   fetch(item)      the lane's loads, from that item on; it may lie outside the input
 //   passing(...)     a bit for each of them that passes, of those that lie inside
 #pragma once
@@ -45,20 +44,20 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
         }
         CPRIM_UNROLL
         for (uint32_t i = 0; i < CPRIM_STEP_TILES; ++i) {
-            const uint64_t mine = at + i * tile_places + lane_number() * items;
+            const uint64_t mine = item + i * tile_places;
             uint32_t ends = passed[i];
-            if (Classifier::finds_runs && job.run > 1) {
+            if (job.run > 1) {
                 ends = tracker.template take<0>(at + i * tile_places, passed[i]);
                 if (head_end == nowhere && tracker.open_from != places.begin) {
                     const uint32_t failed = ~passed[i] & low_bits(items);
-                    head_end = wave_shuffle(mine + lowest_bit(failed),
+                    head_end = wave_shuffle(mine + job.skew + lowest_bit(failed),
                                             lowest_bit(wave_ballot(failed != 0)));
                 }
             }
-            sink.take(mine - job.skew - (job.run - 1), ends);
+            sink.take(mine - (job.run - 1), ends);
         }
     }
-    if (Classifier::finds_runs && job.ends != nullptr && lane_number() == 0) {
+    if (job.ends != nullptr && lane_number() == 0) {
         // If the wave has stopped, a whole run ends before here, so the rest may count as failures.
         const uint64_t tail_start = at < places.end ? places.end : tracker.open_from;
         job.ends[segment] = {smaller(head_end, at), tail_start != places.begin ? tail_start : 0};
@@ -73,7 +72,7 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS, 1)
     if (!is_needed(job)) {
         return;
     }
-    const Classifier classifier(job);
+    const Classifier classifier{job};
     Sink sink(job.sweep, CPRIM_GOAL_FIRST);
     Range starts{};
     for (uint64_t i = wave_number(); sink.open_segment(i, starts); i += wave_count()) {
@@ -84,11 +83,6 @@ __global__ void __launch_bounds__(CPRIM_ITEM_THREADS, 1)
     if (job.ends == nullptr) {
         sink.finish(0);
     }
-}
-
-template <class Classifier>
-hipError_t launch_sweep(const cprim_item_job *job, hipStream_t stream) {
-    return launch_job(sweep_with<Classifier>, *job, stream, job->sweep.is_fallback);
 }
 
 } // namespace cprim::search

@@ -11,8 +11,6 @@ class RangeClassifier : public PackedClassifier<ItemBytes> {
     using Word = typename Base::Word;
 
 public:
-    static constexpr bool finds_runs = true;
-
     CPRIM_DEVICE explicit RangeClassifier(const cprim_item_job &job) : Base(job) {
         struct Ranks {
             unsigned long long least, most;
@@ -56,8 +54,6 @@ class EqualClassifier : public PackedClassifier<ItemBytes> {
     using Base = PackedClassifier<ItemBytes>;
 
 public:
-    static constexpr bool finds_runs = true;
-
     CPRIM_DEVICE explicit EqualClassifier(const cprim_item_job &job)
         : Base(job), value_(Base::member(0)),
           negation_(job.how.accepted == CPRIM_EQUAL ? low_bits(Base::items) : 0) {
@@ -87,12 +83,13 @@ private:
 };
 
 } // namespace
+
+extern "C" hipError_t cprim_sweep_range(const cprim_item_job *job, hipStream_t stream) {
+    return launch_packed<RangeClassifier, 8>(job, stream);
+}
+
+extern "C" hipError_t cprim_sweep_equal(const cprim_item_job *job, hipStream_t stream) {
+    return launch_packed<EqualClassifier>(job, stream);
+}
+
 } // namespace cprim::search
-
-hipError_t cprim_sweep_range(const cprim_item_job *job, hipStream_t stream) {
-    return cprim::search::launch_packed<cprim::search::RangeClassifier, 8>(job, stream);
-}
-
-hipError_t cprim_sweep_equal(const cprim_item_job *job, hipStream_t stream) {
-    return cprim::search::launch_packed<cprim::search::EqualClassifier>(job, stream);
-}

@@ -226,16 +226,12 @@ hipError_t link_all(const cprim_key_build &build, hipStream_t stream) {
 }
 
 } // namespace
-} // namespace cprim::keys
 
-using namespace cprim;
-using namespace cprim::keys;
-
-hipError_t cprim_launch_key_census(const cprim_key_build *build, hipStream_t stream) {
+extern "C" hipError_t cprim_launch_key_census(const cprim_key_build *build, hipStream_t stream) {
     return launch(count_keys, thread_for_each(build->set.count, threads, stream), *build);
 }
 
-hipError_t cprim_launch_key_build(const cprim_key_build *build, hipStream_t stream) {
+extern "C" hipError_t cprim_launch_key_build(const cprim_key_build *build, hipStream_t stream) {
     const cprim_keys &set = build->set;
     const LaunchShape each_key = thread_for_each(set.count, threads, stream);
     const LaunchShape each_slot = thread_for_each(set.edge_slots, threads, stream);
@@ -246,3 +242,5 @@ hipError_t cprim_launch_key_build(const cprim_key_build *build, hipStream_t stre
     CPRIM_TRY_LAUNCH(link_all(*build, stream));
     return launch(copy_children, each_slot, set);
 }
+
+} // namespace cprim::keys

@@ -42,22 +42,22 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 }
 
 } // namespace
-} // namespace cprim::keys
 
-using namespace cprim::keys;
-
-hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
-                                  hipStream_t stream) {
-    return cprim::launch_dependent(count_longest, scan_grid(*job, job->segments, stream), *job,
-                                   tally->longest);
+extern "C" hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
+                                             hipStream_t stream) {
+    return launch_dependent(count_longest, scan_grid(*job, job->segments, stream), *job,
+                            tally->longest);
 }
 
-hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
-                                   bool overlapping, const cprim_out *counts, hipStream_t stream) {
-    const cprim::LaunchShape shape = cprim::thread_for_each(set->count, CPRIM_KEY_THREADS, stream);
+extern "C" hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
+                                              bool overlapping, const cprim_out *counts,
+                                              hipStream_t stream) {
+    const LaunchShape shape = thread_for_each(set->count, CPRIM_KEY_THREADS, stream);
     const bool shares = overlapping && set->most_matches > 1;
     if (shares) {
-        CPRIM_TRY_LAUNCH(cprim::launch_dependent(count_prefixes, shape, *set, *tally));
+        CPRIM_TRY_LAUNCH(launch_dependent(count_prefixes, shape, *set, *tally));
     }
-    return cprim::launch_dependent(write_counts, shape, *set, *tally, shares, *counts);
+    return launch_dependent(write_counts, shape, *set, *tally, shares, *counts);
 }
+
+} // namespace cprim::keys

@@ -164,12 +164,12 @@ CPRIM_DEVICE void mark_words(const cprim_key_job &job, MaskOf mask_of) {
 }
 
 } // namespace
-} // namespace cprim::keys
 
-hipError_t cprim_launch_key_filter(const cprim_key_job *job, hipStream_t stream) {
-    using namespace cprim::keys;
+extern "C" hipError_t cprim_launch_key_filter(const cprim_key_job *job, hipStream_t stream) {
     const uint64_t masks = job->candidate_words * sizeof *job->candidates;
-    return cprim::launch(
-        filter, resident_grid(*job, masks, CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS, stream),
-        *job);
+    return launch(filter,
+                  resident_grid(*job, masks, CPRIM_FILTER_THREADS, CPRIM_FILTER_BLOCKS, stream),
+                  *job);
 }
+
+} // namespace cprim::keys

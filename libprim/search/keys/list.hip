@@ -163,14 +163,12 @@ __global__ void __launch_bounds__(threads)
 }
 
 } // namespace
-} // namespace cprim::keys
 
-hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_sums *sums,
-                                 const cprim_key_listing *listing, hipStream_t stream) {
-    using namespace cprim::keys;
-    using cprim::launch_dependent;
+extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
+                                            const cprim_segment_sums *sums,
+                                            const cprim_key_listing *listing, hipStream_t stream) {
     const uint64_t room = listing->matches.positions.count;
-    const cprim::LaunchShape shape = scan_grid(*job, job->segments, stream);
+    const LaunchShape shape = scan_grid(*job, job->segments, stream);
     CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->through_segment));
     CPRIM_TRY_LAUNCH(launch_dependent(rank, shape, *job, *sums, listing->matches.total));
     if (room == 0) {
@@ -183,3 +181,5 @@ hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_s
     return launch_dependent(spell_out, scan_grid(*job, room, stream), job->set,
                             sums->before_group + groups_of(*job) - 1, *listing);
 }
+
+} // namespace cprim::keys

@@ -110,18 +110,19 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 }
 
 } // namespace
-} // namespace cprim::keys
 
-hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
-                                   const cprim_key_listing *listing, const cprim_key_tally *tally,
-                                   uint64_t *resume, hipStream_t stream) {
-    using namespace cprim::keys;
-    using cprim::launch_dependent;
+extern "C" hipError_t cprim_launch_key_greedy(const cprim_key_job *job,
+                                              const cprim_key_greedy *greedy,
+                                              const cprim_key_listing *listing,
+                                              const cprim_key_tally *tally, uint64_t *resume,
+                                              hipStream_t stream) {
     const Legs tree{greedy->tree};
-    const cprim::LaunchShape shape = scan_grid(*job, job->segments, stream);
+    const LaunchShape shape = scan_grid(*job, job->segments, stream);
     CPRIM_TRY_LAUNCH(tree.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
         return span == 1 ? launch_dependent(make_legs, shape, *job, tree)
                          : launch_dependent(join, scan_grid(*job, count, stream), tree, span, legs);
     }));
     return launch_dependent(take, shape, *job, *greedy, *listing, tally->longest, resume);
 }
+
+} // namespace cprim::keys

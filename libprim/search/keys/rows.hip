@@ -126,15 +126,14 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 }
 
 } // namespace
-} // namespace cprim::keys
 
-hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
-                                 hipStream_t stream) {
-    using namespace cprim::keys;
-    using cprim::launch_dependent;
-    const cprim::LaunchShape each_row = scan_grid(*job, rows->count, stream);
+extern "C" hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
+                                            hipStream_t stream) {
+    const LaunchShape each_row = scan_grid(*job, rows->count, stream);
     CPRIM_TRY_LAUNCH(launch_dependent(search_short, each_row, *job, *rows));
     CPRIM_TRY_LAUNCH(launch_dependent(
         search_long, scan_grid(*job, job->segments + rows->count, stream), *job, *rows));
     return launch_dependent(answer_long, each_row, *job, *rows);
 }
+
+} // namespace cprim::keys

@@ -191,17 +191,17 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_counting(const cprim_motif_job *job, hipStream_t stream) {
-    using namespace cprim::search;
+extern "C" hipError_t cprim_launch_counting(const cprim_motif_job *job, hipStream_t stream) {
     return launch_job(job->tests.mismatches < 8 ? counting<3> : counting<9>, *job, stream, false);
 }
 
-hipError_t cprim_launch_mismatches(const cprim_motif_job *job, const cprim_listing *listing,
-                                   const cprim_out *mismatches, const cprim_out *total,
-                                   hipStream_t stream) {
-    using namespace cprim::search;
-    return cprim::launch_dependent(recount, {job->sweep.blocks, job->sweep.threads, stream}, *job,
-                                   *listing, *mismatches, *total);
+extern "C" hipError_t cprim_launch_mismatches(const cprim_motif_job *job,
+                                              const cprim_listing *listing,
+                                              const cprim_out *mismatches, const cprim_out *total,
+                                              hipStream_t stream) {
+    return launch_dependent(recount, {job->sweep.blocks, job->sweep.threads, stream}, *job,
+                            *listing, *mismatches, *total);
 }
+
+} // namespace cprim::search

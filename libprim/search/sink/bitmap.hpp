@@ -12,17 +12,16 @@ CPRIM_DEVICE uint64_t matches_before(const cprim_ranked_bitmap &bitmap, uint64_t
     return bitmap.group_sums[page / CPRIM_PAGE_GROUP] + bitmap.page_sums[page];
 }
 
-// The first of the pages [first, end) that does not have `count` matches, or `end`. The count is
-// none or all.
+// The first page from `first` on that does not have `count` matches, which is none or all; or the
+// first past the starts below `limit`.
 CPRIM_DEVICE uint64_t first_page_without(const cprim_ranked_bitmap &bitmap, uint32_t count,
-                                         uint64_t first, uint64_t end) {
+                                         uint64_t first, uint64_t limit) {
+    uint64_t end = (limit - 1) / CPRIM_PAGE_STARTS + 1;
     const uint64_t base = matches_before(bitmap, first) - first * count;
     const auto all_have_it = [&](uint64_t page) {
         return matches_before(bitmap, page) - page * count == base;
     };
-    if (all_have_it(end)) {
-        return end;
-    }
+    first = all_have_it(end) ? end : first;
     while (end - first > 1) {
         const uint64_t middle = first + (end - first) / 2;
         (all_have_it(middle) ? first : end) = middle;
@@ -54,9 +53,8 @@ CPRIM_DEVICE uint64_t next_match(const cprim_ranked_bitmap &bitmap, uint64_t fro
         if (page_end == end) {
             break;
         }
-        from = first_page_without(bitmap, Matches ? 0 : CPRIM_PAGE_STARTS, page + 1,
-                                  (end - 1) / CPRIM_PAGE_STARTS + 1) *
-               CPRIM_PAGE_STARTS;
+        const uint32_t count = Matches ? 0 : CPRIM_PAGE_STARTS;
+        from = first_page_without(bitmap, count, page + 1, end) * CPRIM_PAGE_STARTS;
     }
     return end;
 }

@@ -117,18 +117,17 @@ __global__ void __launch_bounds__(threads) list(cprim_ranked_bitmap bitmap, cpri
 }
 
 } // namespace
+
+extern "C" hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
+                                        const uint32_t *is_needed, hipStream_t stream) {
+    return launch_dependent(rank, thread_for_each(bitmap->pages, threads, stream), *bitmap,
+                            counters, is_needed);
+}
+
+extern "C" hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap,
+                                        const cprim_listing *listing, hipStream_t stream) {
+    return launch_dependent(list, thread_for_each(bitmap->pages, threads, stream), *bitmap,
+                            *listing);
+}
+
 } // namespace cprim::search
-
-hipError_t cprim_launch_rank(const cprim_ranked_bitmap *bitmap, cprim_counters *counters,
-                             const uint32_t *is_needed, hipStream_t stream) {
-    using namespace cprim::search;
-    return cprim::launch_dependent(rank, cprim::thread_for_each(bitmap->pages, threads, stream),
-                                   *bitmap, counters, is_needed);
-}
-
-hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_listing *listing,
-                             hipStream_t stream) {
-    using namespace cprim::search;
-    return cprim::launch_dependent(list, cprim::thread_for_each(bitmap->pages, threads, stream),
-                                   *bitmap, *listing);
-}

@@ -16,21 +16,12 @@ struct Course {
     cprim_search_state *state;
     bool only_counts;
 
-    CPRIM_DEVICE bool is_needed() const { return !only_counts || state->runs_touch != 0; }
+    CPRIM_DEVICE bool is_needed() const { return !only_counts || state->outcome.gave_up != 0; }
 
     // The last segment also takes the starts that are left over.
     CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
         return segment < greedy.segments ? segment * greedy.gap * CPRIM_GREEDY_SEGMENT_GAPS
                                          : bitmap.starts;
-    }
-
-    CPRIM_DEVICE Range range_of(uint64_t segment, uint64_t entry) const {
-        return {begin_of(segment) + entry, begin_of(segment + 1)};
-    }
-
-    CPRIM_DEVICE bool has_entry(uint64_t segment, uint64_t entry) const {
-        const uint64_t start = begin_of(segment) + entry;
-        return entry == greedy.gap || (bitmap.bits.words[start / 32] >> start % 32 & 1) != 0;
     }
 
     // For a walk that may take the match at `from`, or later ones.
@@ -52,8 +43,8 @@ struct Course {
             uint32_t bits = bitmap.bits.words[at / 32] & ~0U << at % 32 & low_bits(end - origin);
             if (bitmap.bits.used_pages[page] == CPRIM_FULL_PAGE &&
                 matches >= listing.positions.count) {
-                const uint64_t full_end = first_page_without(bitmap, CPRIM_PAGE_STARTS, page + 1,
-                                                             (end - 1) / CPRIM_PAGE_STARTS + 1);
+                const uint64_t full_end =
+                    first_page_without(bitmap, CPRIM_PAGE_STARTS, page + 1, end);
                 const uint64_t count =
                     (smaller(full_end * CPRIM_PAGE_STARTS, end) - at - 1) / greedy.gap + 1;
                 matches += count;
@@ -84,60 +75,51 @@ CPRIM_DEVICE uint64_t next_run(const cprim_ranked_bitmap &bitmap, uint64_t from,
 
 // Most often no match that is taken reaches from one run into the next: never for a key of one
 // repeated item, which is what makes most starts match. A thread can then walk from the start of
-// any run, and no legs are needed.
+// any run, and no legs are needed. Otherwise this gives up.
 __global__ void __launch_bounds__(threads)
-    count_runs(Course course, cprim_out total, cprim_counters *counters) {
+    count_runs(Course course, const CPRIM_GRID_CONSTANT cprim_sweep sweep) {
     await_previous_kernel();
     const cprim_ranked_bitmap &bitmap = course.bitmap;
     uint64_t matches = 0;
-    unsigned long long resume = 0; // or `nowhere`, once two runs touch
+    bool runs_touch = false;
     for_each_below(bitmap.pages, [&](uint64_t page) {
         const uint64_t end = smaller((page + 1) * CPRIM_PAGE_STARTS, bitmap.starts);
-        if (const uint64_t begin = next_run(bitmap, page * CPRIM_PAGE_STARTS, end);
-            begin < end && resume != nowhere) {
+        if (const uint64_t begin = next_run(bitmap, page * CPRIM_PAGE_STARTS, end); begin < end) {
             const uint64_t stop = next_run(bitmap, end, bitmap.starts);
-            resume = course.walk({begin, stop}, matches, {});
-            resume = stop < bitmap.starts && resume > stop ? nowhere : resume;
+            const uint64_t resume = course.walk({begin, stop}, matches, {});
+            runs_touch = runs_touch || (stop < bitmap.starts && resume > stop);
+            if (stop == bitmap.starts) {
+                course.state->resume = resume;
+            }
         }
     });
-    matches = wave_sum(matches);
-    for (unsigned other = 1; other < wave_size(); other *= 2) {
-        resume = larger(resume, wave_shuffle(resume, lane_number() ^ other));
+    Sink sink(sweep, CPRIM_GOAL_COUNT);
+    sink.add(wave_sum(matches));
+    if (wave_any(runs_touch)) {
+        sink.give_up();
     }
-    if (lane_number() == 0 && matches != 0) {
-        atomicAdd(&counters->matches, matches + 0ULL);
-        atomicMax(&counters->best, resume);
-        __threadfence();
-    }
-    if (ends_grid(*counters)) {
-        course.state->resume = load_fresh(&counters->best);
-        course.state->runs_touch = course.state->resume == nowhere ? 1 : 0;
-        if (total.data != nullptr) {
-            store_position(total, 0, load_fresh(&counters->matches));
-        }
-        *counters = {};
-    }
+    sink.finish(0);
 }
 
 // Makes one level of legs, at `legs`: the lowest by walking, and the others from the level below.
 __global__ void __launch_bounds__(threads) join(Course course, uint64_t span, cprim_leg *legs) {
     await_previous_kernel();
     const uint64_t entries = course.greedy.entries();
-    for_each_below(course.is_needed() ? course.greedy.nodes_of(span) * entries : 0,
-                   [&](uint64_t i) {
-                       const uint64_t node = i / entries;
-                       cprim_leg leg{i % entries, 0};
-                       if (!course.has_entry(node * span, leg.exit)) {
-                           return;
-                       }
-                       if (span > 1) {
-                           legs[i] = course.greedy.joined(span, legs, i);
-                       } else {
-                           const uint64_t resume =
-                               course.walk(course.range_of(node, leg.exit), leg.matches, {});
-                           legs[i] = {course.entry_of(node + 1, resume), leg.matches};
-                       }
-                   });
+    const uint64_t count = course.is_needed() ? course.greedy.nodes_of(span) * entries : 0;
+    for_each_below(count, [&](uint64_t i) {
+        const uint64_t node = i / entries;
+        const uint64_t start = course.begin_of(node * span) + i % entries;
+        if (i % entries < course.greedy.gap &&
+            (course.bitmap.bits.words[start / 32] >> start % 32 & 1) == 0) {
+            return; // no leg leads to this entry
+        }
+        if (uint64_t matches = 0; span == 1) {
+            const uint64_t resume = course.walk({start, course.begin_of(node + 1)}, matches, {});
+            legs[i] = {course.entry_of(node + 1, resume), matches};
+        } else {
+            legs[i] = course.greedy.joined(span, legs, i);
+        }
+    });
 }
 
 // Walks the segments from `first` on, from their true entries.
@@ -152,39 +134,40 @@ __global__ void __launch_bounds__(threads)
             return;
         }
         cprim_leg leg = course.greedy.leg_to(segment, course.entry_of(0, 0));
-        if (is_last || leg.matches < listing.positions.count) {
-            const uint64_t last_end =
-                course.walk(course.range_of(segment, leg.exit), leg.matches, listing);
-            if (is_last) {
-                course.state->resume = last_end;
+        const Range starts{course.begin_of(segment) + leg.exit, end};
+        if (is_last) {
+            course.state->resume = course.walk(starts, leg.matches, listing);
+            if (listing.total.data != nullptr) {
+                store_position(listing.total, 0, leg.matches);
             }
-        }
-        if (is_last && listing.total.data != nullptr) {
-            store_position(listing.total, 0, leg.matches);
+        } else if (leg.matches < listing.positions.count) {
+            course.walk(starts, leg.matches, listing);
         }
     });
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing *listing,
-                               cprim_search_state *state, cprim_counters *counters,
-                               hipStream_t stream) {
-    using namespace cprim::search;
+extern "C" hipError_t cprim_launch_greedy(const cprim_matches *matches,
+                                          const cprim_listing *listing, const cprim_call *call) {
+    const auto shape = [&](uint64_t tasks) {
+        return thread_for_each(tasks, threads, call->stream);
+    };
+    auto *const state = static_cast<cprim_search_state *>(call->scratch);
     const Legs greedy{matches->greedy};
     const Course course{matches->bitmap, greedy, state, listing->positions.count == 0};
     if (course.only_counts) {
-        CPRIM_TRY_LAUNCH(cprim::launch_dependent(
-            count_runs, cprim::thread_for_each(course.bitmap.pages, threads, stream), course,
-            listing->total, counters));
+        cprim_sweep sweep{};
+        sweep.result = listing->total;
+        sweep.counters = static_cast<cprim_counters *>(call->zeroed);
+        sweep.outcome = &state->outcome;
+        CPRIM_TRY_LAUNCH(launch_dependent(count_runs, shape(course.bitmap.pages), course, sweep));
     }
     CPRIM_TRY_LAUNCH(greedy.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
-        return cprim::launch_dependent(join, cprim::thread_for_each(count, threads, stream), course,
-                                       span, legs);
+        return launch_dependent(join, shape(count), course, span, legs);
     }));
     const uint64_t first = listing->positions.count > 0 ? 0 : greedy.segments - 1;
-    return cprim::launch_dependent(list,
-                                   cprim::thread_for_each(greedy.segments - first, threads, stream),
-                                   course, *listing, first);
+    return launch_dependent(list, shape(greedy.segments - first), course, *listing, first);
 }
+
+} // namespace cprim::search

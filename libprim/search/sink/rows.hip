@@ -55,29 +55,28 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
 }
 
 LaunchShape shape_for(uint64_t tasks, const cprim_search_job &job, hipStream_t stream) {
-    const uint64_t blocks = tasks / CPRIM_SWEEP_THREADS + 1;
-    return {blocks < job.sweep.blocks ? static_cast<unsigned>(blocks) : job.sweep.blocks,
-            CPRIM_SWEEP_THREADS, stream};
+    const uint64_t most = uint64_t{job.sweep.blocks} * CPRIM_SWEEP_THREADS - 1;
+    return thread_for_each(tasks < most ? tasks : most, CPRIM_SWEEP_THREADS, stream);
 }
 
 } // namespace
-} // namespace cprim::search
 
-using namespace cprim::search;
-
-hipError_t cprim_launch_measure_rows(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
-                                     hipStream_t stream) {
-    CPRIM_TRY_LAUNCH(
-        cprim::launch(measure, shape_for(job->rows.positions.count, *job, stream), *job));
-    return cprim::launch_dependent(clear, shape_for(bitmap->bytes / 16, *job, stream), *bitmap,
-                                   &job->state->rows_overlap);
+extern "C" hipError_t cprim_launch_measure_rows(const cprim_search_job *job,
+                                                const cprim_ranked_bitmap *bitmap,
+                                                hipStream_t stream) {
+    CPRIM_TRY_LAUNCH(launch(measure, shape_for(job->rows.positions.count, *job, stream), *job));
+    return launch_dependent(clear, shape_for(bitmap->bytes / 16, *job, stream), *bitmap,
+                            &job->state->rows_overlap);
 }
 
-hipError_t cprim_launch_row_answers(const cprim_search_job *job, const cprim_ranked_bitmap *bitmap,
-                                    hipStream_t stream) {
+extern "C" hipError_t cprim_launch_row_answers(const cprim_search_job *job,
+                                               const cprim_ranked_bitmap *bitmap,
+                                               hipStream_t stream) {
     if (bitmap->pages != 0 && job->rows.first == 0) {
         CPRIM_TRY_LAUNCH(
             cprim_launch_rank(bitmap, job->sweep.counters, &job->state->rows_overlap, stream));
     }
-    return cprim::launch_dependent(answer, shape_for(job->rows.count, *job, stream), *job, *bitmap);
+    return launch_dependent(answer, shape_for(job->rows.count, *job, stream), *job, *bitmap);
 }
+
+} // namespace cprim::search

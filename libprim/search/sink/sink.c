@@ -33,9 +33,8 @@ cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_
 }
 
 cprim_status cprim_clear_bitmap(const cprim_call *call, const cprim_ranked_bitmap *bitmap) {
-    return cprim_call_launched(call,
-                               hipMemsetAsync(bitmap->bits.words, 0, bitmap->bytes, call->stream),
-                               "clear the match bitmap");
+    const hipError_t error = hipMemsetAsync(bitmap->bits.words, 0, bitmap->bytes, call->stream);
+    return cprim_call_launched(call, error, "clear the match bitmap");
 }
 
 cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *matches,
@@ -43,10 +42,8 @@ cprim_status cprim_list_matches(const cprim_call *call, const cprim_matches *mat
     const cprim_ranked_bitmap *const bitmap = &matches->bitmap;
     CPRIM_TRY(cprim_call_launched(call, cprim_launch_rank(bitmap, call->zeroed, NULL, call->stream),
                                   "count the matches"));
-    return cprim_call_launched(
-        call,
-        matches->greedy.gap != 0
-            ? cprim_launch_greedy(matches, listing, call->scratch, call->zeroed, call->stream)
-            : cprim_launch_list(bitmap, listing, call->stream),
-        "list the matches");
+    const hipError_t error = matches->greedy.gap != 0
+                                 ? cprim_launch_greedy(matches, listing, call)
+                                 : cprim_launch_list(bitmap, listing, call->stream);
+    return cprim_call_launched(call, error, "list the matches");
 }

@@ -71,8 +71,7 @@ hipError_t cprim_launch_list(const cprim_ranked_bitmap *bitmap, const cprim_list
                              hipStream_t stream);
 /* Also sets state->resume, if there is a match. */
 hipError_t cprim_launch_greedy(const cprim_matches *matches, const cprim_listing *listing,
-                               cprim_search_state *state, cprim_counters *counters,
-                               hipStream_t stream);
+                               const cprim_call *call);
 
 /* For rows with one key. If they cover too many items, sets state->rows_overlap and clears the
  * bitmap. */

@@ -210,20 +210,19 @@ __global__ void __launch_bounds__(CPRIM_SUFFIX_THREADS)
 }
 
 } // namespace
-} // namespace cprim::search
 
-hipError_t cprim_launch_suffix_search(const cprim_suffix_job *job, hipStream_t stream) {
-    using namespace cprim;
+extern "C" hipError_t cprim_launch_suffix_search(const cprim_suffix_job *job, hipStream_t stream) {
     const LaunchShape shape{{grid_for(job->input.begins.count), job->parts}, job->threads, stream};
     return with_word(cprim_type_size(job->input.items.type), [&](auto zero) {
         return launch(search::search_rows<decltype(zero)>, shape, *job);
     });
 }
 
-hipError_t cprim_launch_suffix_answers(const cprim_suffix_job *job, hipStream_t stream) {
-    using namespace cprim;
+extern "C" hipError_t cprim_launch_suffix_answers(const cprim_suffix_job *job, hipStream_t stream) {
     const LaunchShape shape{grid_for(job->input.begins.count), detail::max_wave_size, stream};
     return with_word(cprim_type_size(job->input.items.type), [&](auto zero) {
         return launch_dependent(search::answer_rows<decltype(zero)>, shape, *job);
     });
 }
+
+} // namespace cprim::search
