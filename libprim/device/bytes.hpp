@@ -97,14 +97,13 @@ CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &
 
 // Eight bytes, of which those outside the first `size` read as zeros.
 CPRIM_RARE uint64_t gather_packed(const unsigned char *data, uint64_t size, uint64_t offset) {
-    uint64_t bits = 0;
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < 8; ++i) {
-        if (offset + i < size) {
-            bits |= uint64_t{load<uint8_t>(data + (offset + i))} << 8 * i;
-        }
-    }
-    return bits;
+    const auto first = static_cast<uint32_t>(smaller(0 - offset, 8)) * (offset > size ? 1 : 0);
+    const auto end = static_cast<uint32_t>(offset + 8 < size + 8 ? smaller(size - offset, 8) : 0);
+    const auto at = [&](unsigned i) {
+        return i >= first && i < end ? uint32_t{load<uint8_t>(data + (offset + i))} << i % 4 * 8
+                                     : 0;
+    };
+    return Words<2>{{at(0) | at(1) | at(2) | at(3), at(4) | at(5) | at(6) | at(7)}}.pair(0);
 }
 
 CPRIM_RARE uint64_t gather_scattered(const cprim_view &view, const cprim_comparison &how,

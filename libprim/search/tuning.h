@@ -16,8 +16,9 @@ enum {
     /* The steps of verifying that the scan can save up, and that emptying its queue costs. */
     CPRIM_SCAN_CREDIT = 20,
     CPRIM_QUEUE_STEPS = 5,
-    CPRIM_SCAN_TILES = 3,     /* whose loads are in flight together */
-    CPRIM_PREFETCH_TILES = 2, /* how far ahead the other engines ask the cache for input */
+    CPRIM_SECOND_TRY_BYTES = 2048, /* with a longer key, a scan that fails costs more */
+    CPRIM_SCAN_TILES = 3,          /* whose loads are in flight together */
+    CPRIM_PREFETCH_TILES = 2,      /* how far ahead the other engines ask the cache for input */
     /* For each compute unit. With a third, the kernels that hold tiles ahead would spill. */
     CPRIM_EQUALITY_BLOCKS = 2,
 

@@ -110,7 +110,7 @@ static unsigned char *spell_with(const unsigned char *alphabet, size_t item_byte
     return items;
 }
 
-static const char *const names[] = {"direct",   "generic",     "skip",    "scan",    "short-key",
+static const char *const names[] = {"direct",   "generic",     "skip",    "scan",
                                     "periodic", "fingerprint", "two-way", "long-key"};
 static size_t cases_by_engines[1 << COUNT_OF(names)];
 

@@ -17,7 +17,7 @@ static size_t answer(locate_call call, size_t run, cprim_view input, cprim_compa
     return at;
 }
 
-/* What the first launch of a long run covers. */
+/* What the first launch of a long run covers, unless twice the run is more. */
 static size_t first_launch_bytes(void) {
     return (size_t)test_device_info().compute_units * 1024 * 256;
 }
@@ -31,7 +31,7 @@ Test(large, runs_across_launches) {
     for (size_t round = 0; round < test_by_effort(4, 12, 60); round++) {
         const size_t limits[] = {100, 5000, launch, 4 * launch};
         const size_t run = 2 + test_random_below(&random, limits[round % COUNT_OF(limits)]);
-        const size_t ends[] = {launch - 3, 8 * launch - 3, test_random_below(&random, 12 * launch)};
+        const size_t ends[] = {launch - 3, 2 * run, test_random_below(&random, 12 * launch)};
         const size_t place = ends[round % COUNT_OF(ends)] -
                              test_random_below(&random, run) % (ends[round % COUNT_OF(ends)] + 1);
         test_describe("n %zu, run %zu at %zu, CPRIM_TEST_SEED=%zu", n, run, place,

@@ -36,6 +36,25 @@ Test(collisions, two_way_takes_over_from_the_fingerprint) {
     free(key);
 }
 
+/* The key's bytes lie across items first, and then twice on them, each in another lane's share. */
+Test(collisions, two_way_finds_the_first_tuple_after_a_match_that_splits_items) {
+    enum { N = 30000, M = 400 };
+    uint32_t *const key = colliding_words(M);
+    key[M / 2 + 1] = colliding_word();
+    for (size_t split = N / 2 + 1; split < N / 2 + 4 * M; split += M / 2) {
+        uint32_t *const input = colliding_words(N);
+        memcpy(input + split, key, M * sizeof *key);
+        memcpy(input + split + M + 1, key, M * sizeof *key);
+        memcpy(input + split + 4 * M + 1, key, M * sizeof *key);
+        const search_setup setup = {
+            .problem = {CPRIM_TUPLE(CPRIM_U32, 2), input, key, N / 2, M / 2, CPRIM_EQ, 0},
+            .items_per_thread = UINT32_MAX};
+        cr_assert(check_search_gives(&setup, (split + M + 1) / 2).engines & CPRIM_ENGINE_TWO_WAY);
+        free(input);
+    }
+    free(key);
+}
+
 enum { BLOCK = 48, TRIES = 1 << 18 };
 
 static void spell_block(uint64_t bits, uint32_t *words) {

@@ -61,9 +61,9 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
         }
         starts = {starts.begin * how.item_bytes, (starts.end - 1) * how.item_bytes + 1};
         // A scan that keeps failing is seldom tried.
-        if (failures < 2 || failures % 8 == 0) {
-            const uint32_t retries = search.key.length < CPRIM_SEGMENT_BYTES ? 2 : 1;
-            starts.begin = scan.search(starts, failures == 0 ? retries : 0);
+        const uint32_t tries = search.key.length < CPRIM_SECOND_TRY_BYTES ? 2 : 1;
+        if (failures < tries || failures % 8 == 0) {
+            starts.begin = scan.search(starts, failures == 0 ? tries : 0);
         }
         failures = starts.begin < starts.end ? failures + 1 : 0;
         if (failures != 0 && sink.wants_more()) {

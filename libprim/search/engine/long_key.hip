@@ -6,9 +6,8 @@
 //     candidate, and how many there are, in each span of half a key's length of starts.
 //  3. Verify. Matches that close lie one period of the key apart. So a span's candidates all match
 //     if the first does and the input keeps their spacing as its period, and then the span has no
-//     other match.
-//  4. Report the candidates if all were right, or else give up. With two hashes, that takes input
-//     that was made to collide.
+//     other match. If one is false, give up. With two hashes, that takes input made to collide.
+//  4. Report the candidates, unless the sink says that a wave has given up.
 #include "search/engine/fingerprint.hpp"
 
 namespace cprim::search {

@@ -78,12 +78,13 @@ CPRIM_DEVICE void search_two_way(const Search<Step> &search, const Range &starts
                 known = 0;
             } else {
                 match = start;
-                mask = mismatch(known, factors.cut) >= factors.cut ? 1 : 0;
+                mask =
+                    mismatch(known, factors.cut) < factors.cut ? 0 : search.clip(start, 1, starts);
                 start += factors.shift;
                 known = factors.kept;
             }
         }
-        search.report(match, search.clip(match, mask, starts));
+        search.report(match, mask);
     }
 }
 

@@ -16,9 +16,8 @@ public:
     static constexpr unsigned items = lane_bytes / ItemBytes;
     static constexpr unsigned item_words = (ItemBytes + 3) / 4;
     using Fetched = Words<lane_words + MoreWords>;
-    using Word =
-        std::tuple_element_t <
-        ItemBytes<8 ? ItemBytes / 2 : 3, std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
+    using Word = std::tuple_element_t<(ItemBytes < 8 ? ItemBytes / 2 : 3),
+                                      std::tuple<uint8_t, uint16_t, uint32_t, uint64_t>>;
 
     CPRIM_DEVICE explicit PackedClassifier(const cprim_item_job &job)
         : job_(job), input_(input_of(job)) {}

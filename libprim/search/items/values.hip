@@ -57,7 +57,7 @@ public:
     CPRIM_DEVICE explicit EqualClassifier(const cprim_item_job &job)
         : Base(job), value_(Base::member(0)),
           negation_(job.how.accepted == CPRIM_EQUAL ? low_bits(Base::items) : 0) {
-        value_.word[0] *= ~0U / low_bits(8 * ItemBytes);
+        value_.word[0] *= ~0U / low_bits(8 * ItemBytes); // zeros follow the key's one item
         // A mask is cheaper than making the input canonical: a bit is ignored if flipping it
         // changes nothing.
         const uint64_t flips = job.how.fold_case ? 0x2020202020202020 : job.how.each.sign;

@@ -161,6 +161,7 @@ extern "C" hipError_t cprim_launch_greedy(const cprim_matches *matches,
         sweep.result = listing->total;
         sweep.counters = static_cast<cprim_counters *>(call->zeroed);
         sweep.outcome = &state->outcome;
+        sweep.is_fallback = true; // so the outcome keeps its engines
         CPRIM_TRY_LAUNCH(launch_dependent(count_runs, shape(course.bitmap.pages), course, sweep));
     }
     CPRIM_TRY_LAUNCH(greedy.for_each_level([&](uint64_t span, cprim_leg *legs, uint64_t count) {
