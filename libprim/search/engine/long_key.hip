@@ -85,9 +85,11 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_UN
         const uint64_t after = segment.hashed_words - first - count;
         auto &sums = job.counters->key_hashes;
         CPRIM_UNROLL
-        for (unsigned i = 0; i < Tile::shifts && lane_number() == 0; ++i) {
-            atomicAdd(&sums[0][i], concatenate<WordHash>(key.hash[0][i], 0, after) + 0ULL);
-            atomicAdd(&sums[1][i], concatenate<PrimeHash>(key.hash[1][i], 0, after) + 0ULL);
+        for (unsigned i = 0; i < Tile::shifts; ++i) {
+            if (lane_number() == 0) {
+                atomicAdd(&sums[0][i], concatenate<WordHash>(key.hash[0][i], 0, after) + 0ULL);
+                atomicAdd(&sums[1][i], concatenate<PrimeHash>(key.hash[1][i], 0, after) + 0ULL);
+            }
         }
     }
 }
