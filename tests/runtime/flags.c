@@ -149,14 +149,20 @@ static void wait_in_one_way(const trial *self, int way) {
     }
 }
 
-/* This counts the thread's own time on a processor. */
-static bool wait_sleeps(const trial *self, int way) {
-    gate_open_soon(gate_close(stream_of(self->queue)));
+/* The thread's own time on a processor. */
+static uint64_t cost_ns(const trial *self, int way) {
     const uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     wait_in_one_way(self, way);
-    const uint64_t spent = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+    return clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+}
+
+/* The call's own work is left out, because a sanitizer makes that as dear as spinning. */
+static bool wait_sleeps(const trial *self, int way) {
+    const uint64_t work = cost_ns(self, way);
+    gate_open_soon(gate_close(stream_of(self->queue)));
+    const uint64_t spent = cost_ns(self, way);
     ASSERT_HIP(hipStreamQuery(stream_of(self->queue)));
-    return spent < SOON_NS / 4;
+    return spent < work + SOON_NS / 4;
 }
 
 /* A wait that spins does so every time. Page faults can make any one wait dear. */

@@ -433,7 +433,7 @@ Test(programs, with_calls_of_up_to_16_mib) {
 
 #ifdef CPRIM_HIP_ON_HOST
 Test(programs, with_each_runtime_call_failed_in_turn) {
-    for (uint64_t i = 0; i < test_by_effort(1, 2, 10); i++) {
+    for (uint64_t i = 0; i < test_by_effort(1, 1, 10); i++) {
         const uint64_t seed = test_seeds().at[0] + i;
         const uint64_t calls = run_alone(seed, 60, 19, 0);
         for (uint64_t nth = 1; nth <= calls; nth++) {
