@@ -26,7 +26,7 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
     uint64_t at = places.begin;
     for (; at < places.end && sink.wants_more(); at += step) {
         const uint64_t polled = sink.poll(static_cast<uint32_t>(at) / step % 4 == 0);
-        // Two tiles' loads are in flight together.
+        static_assert(CPRIM_STEP_TILES == 2, "the loads of two tiles are in flight together");
         const uint64_t item = at + lane_number() * items - job.skew;
         const auto first = classifier.fetch(item);
         const auto second = classifier.fetch(item + tile_places);

@@ -193,7 +193,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
 } // namespace
 
 extern "C" hipError_t cprim_launch_counting(const cprim_motif_job *job, hipStream_t stream) {
-    return launch_job(job->tests.mismatches < 8 ? counting<3> : counting<9>, *job, stream, false);
+    return launch_job(job->tests.mismatches < 8 ? counting<3> : counting<9>, *job, stream);
 }
 
 extern "C" hipError_t cprim_launch_mismatches(const cprim_motif_job *job,

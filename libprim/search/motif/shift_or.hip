@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS, motif_blocks)
 } // namespace
 
 extern "C" hipError_t cprim_launch_shift_or(const cprim_motif_job *job, hipStream_t stream) {
-    return launch_job(shift_or, *job, stream, false);
+    return launch_job(shift_or, *job, stream);
 }
 
 } // namespace cprim::search
