@@ -46,6 +46,16 @@ CPRIM_DEVICE uint64_t divide(uint64_t amount, uint32_t part) {
     return (part & (part - 1)) == 0 ? amount >> detail::lowest_bit(part) : amount / part;
 }
 
+// Within two units in the last place. `value` is far from both ends of a float's range.
+CPRIM_DEVICE float rough_reciprocal(float value) {
+#ifdef __NVCC__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1 / value;
+#endif
+}
+
 template <class Word>
 CPRIM_DEVICE bool is_nan(Word bits, const cprim_number_format &format) {
     return format.infinity != 0 &&

@@ -39,6 +39,16 @@ CPRIM_DEVICE void with_float_operator(cprim_op op, Body body) {
     }
 }
 
+// Of integers of up to 16 bits, or 0. A GPU has no instruction to divide them. The nudge is more
+// than the floats' error, and less than the way from any quotient up to the next whole number.
+template <class Word>
+CPRIM_DEVICE Word small_quotient(Word a, Word b) {
+    constexpr float nudge = 1 + 0x1p-19F;
+    const auto as_float = [](Word word) { return static_cast<float>(static_cast<int32_t>(word)); };
+    const float reciprocal = b != 0 ? rough_reciprocal(as_float(b)) : 0;
+    return static_cast<Word>(static_cast<int32_t>(as_float(a) * nudge * reciprocal));
+}
+
 template <class Word, class Body>
 CPRIM_DEVICE void with_integer_operator(cprim_op op, const cprim_scalar &type, Body body) {
     // All ones for a negative number, and else zeros.
@@ -54,15 +64,11 @@ CPRIM_DEVICE void with_integer_operator(cprim_op op, const cprim_scalar &type, B
     } else if (op == CPRIM_SHIFT_RIGHT) {
         body([&](Word a, Word b) { return (b < width ? (a ^ sign_of(a)) >> b : 0) ^ sign_of(a); });
     } else if (sizeof(Word) == 4 && type.bytes <= 2) {
-        // A GPU divides floats much faster, and for such small numbers the whole part is exact.
-        const auto as_float = [](Word word) {
-            return static_cast<float>(static_cast<int32_t>(word));
-        };
-        body([&](Word a, Word b) {
-            const auto quotient =
-                static_cast<Word>(static_cast<int32_t>(as_float(a) / as_float(b != 0 ? b : 1)));
-            return b == 0 ? 0 : op == CPRIM_DIVIDE ? quotient : a - quotient * b;
-        });
+        if (op == CPRIM_DIVIDE) {
+            body([](Word a, Word b) { return small_quotient(a, b); });
+        } else {
+            body([](Word a, Word b) { return b == 0 ? 0 : a - small_quotient(a, b) * b; });
+        }
     } else {
         // On the magnitudes, where the least number divided by -1 only wraps.
         body([&](Word a, Word b) {
@@ -75,20 +81,23 @@ CPRIM_DEVICE void with_integer_operator(cprim_op op, const cprim_scalar &type, B
     }
 }
 
-template <class Word, unsigned N>
-CPRIM_DEVICE void apply(const cprim_arithmetic &how, Batch<Word, N> &a, const Batch<Word, N> &b) {
-    const auto to_each = [&](auto op) {
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < N; ++i) {
-            a.at[i] = op(a.at[i], b.at[i]);
-        }
+// Calls `body` with the operator on whole batches.
+template <class Word, class Body>
+CPRIM_DEVICE void with_batch_operator(const cprim_arithmetic &how, Body body) {
+    const auto on_batches = [&](auto op) {
+        body([&](auto &a, const auto &b) {
+            CPRIM_UNROLL
+            for (unsigned i = 0; i < sizeof a.at / sizeof(Word); ++i) {
+                a.at[i] = op(a.at[i], b.at[i]);
+            }
+        });
     };
     if (how.op <= CPRIM_XOR) {
-        with_operator(how, to_each);
+        with_operator(how, on_batches);
     } else if (how.output.kind == CPRIM_FLOAT) {
-        with_float_operator<Word>(how.op, to_each);
+        with_float_operator<Word>(how.op, on_batches);
     } else {
-        with_integer_operator<Word>(how.op, how.output, to_each);
+        with_integer_operator<Word>(how.op, how.output, on_batches);
     }
 }
 
@@ -137,17 +146,33 @@ CPRIM_DEVICE void transform_tile(const cprim_transform_job &job, const Tiling &t
     const uint32_t a_step = job.a.serves_all ? 0 : job.a.scalar.bytes;
     const uint32_t b_step = job.b.serves_all ? 0 : job.b.scalar.bytes;
     unsigned char *const output = output_address(job.output, to.bytes, first);
+    uint32_t j = threadIdx.x * BatchItems;
+    if constexpr (!Converts && BatchItems == 8) {
+        // Bytes take longer to compute than to move, so their loop has no choice of operator in it.
+        if (to.bytes == 1 && to.kind != CPRIM_FLOAT) {
+            with_batch_operator<Word>(job.how, [&](auto apply) {
+                const cprim_scalar bytes = {0, to.kind, 1};
+                CPRIM_NO_UNROLL
+                for (; j + BatchItems <= count; j += tile_threads * BatchItems) {
+                    auto batch = load_batch<Word, BatchItems>(tile + j * a_step, bytes);
+                    apply(batch,
+                          load_batch<Word, BatchItems>(tile + tiling.b_offset + j * b_step, bytes));
+                    store_batch(output + j, 1, batch);
+                }
+            });
+        }
+    }
     CPRIM_NO_UNROLL
-    for (uint32_t j = threadIdx.x * BatchItems; j < count; j += tile_threads * BatchItems) {
+    for (; j < count; j += tile_threads * BatchItems) {
         Batch<Word, BatchItems> batch;
         if constexpr (Converts) {
             batch = load_batch<Word, BatchItems>(tile + j * a_step, job.a.scalar);
             convert(batch, job.a.scalar, to);
         } else {
             batch = load_operands<Word, BatchItems>(tile + j * a_step, job.a.scalar, to);
-            apply(job.how, batch,
-                  load_operands<Word, BatchItems>(tile + tiling.b_offset + j * b_step, job.b.scalar,
-                                                  to));
+            const auto other = load_operands<Word, BatchItems>(tile + tiling.b_offset + j * b_step,
+                                                               job.b.scalar, to);
+            with_batch_operator<Word>(job.how, [&](auto apply) { apply(batch, other); });
         }
         round_batch(batch, to);
         if (j + BatchItems <= count) {

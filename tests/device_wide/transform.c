@@ -53,6 +53,31 @@ Test(transform, gives_the_differences_of_neighbours) {
     ASSERT_EQUAL(memcmp(differences, (int[]){3, 5, -2}, sizeof differences), 0);
 }
 
+/* They are divided as floats, whose error would show where a quotient is whole, or nearly so. */
+Test(transform, divides_by_every_small_integer) {
+    const cprim_type types[] = {CPRIM_U8, CPRIM_I8, CPRIM_U16, CPRIM_I16};
+    for (size_t t = 0; t < COUNT_OF(types); t++) {
+        const cprim_type type = types[t];
+        const size_t n = 1 << 17;
+        trial self = trial_new(t, "type %u", type);
+        const column a = new_column(&self, type, n);
+        const column b = new_column(&self, type, n);
+        const column quotients = new_column(&self, type, n);
+        const cprim_out out = out_of(&self, quotients);
+        for (size_t i = 0; i < n; i++) {
+            set_bits(b, i, i / 2);
+            const number divisor = get(b, i);
+            const number multiple =
+                divisor != 0 ? highest(type) - fmodl(highest(type), divisor) : 1;
+            set_bits(a, i, size_of(type) == 1 ? i / 512 : (uint64_t)multiple - i % 2);
+            set(quotients, i, apply(CPRIM_DIVIDE, type, get(a, i), divisor));
+        }
+        ASSERT_OK(cprim_transform(test_queue(), view_of(&self, a), CPRIM_DIVIDE, view_of(&self, b),
+                                  out, NULL));
+        trial_end(&self);
+    }
+}
+
 /* Some lie just beside a tie of the output, where rounding twice goes the wrong way. */
 static column items_to_convert(trial *self, cprim_type from, cprim_type to, size_t count) {
     const column items = odd_items(self, from, count);
