@@ -34,6 +34,11 @@ public:
         }
     }
 
+    template <class Body>
+    CPRIM_DEVICE void with_quickest(Body body) const {
+        body(*this);
+    }
+
 private:
     Word last_;
 };
@@ -70,8 +75,7 @@ public:
         const Key key = key_of(word);
         const Real distance =
             IsFloat ? bit_cast<Float>(word) - origin_ : static_cast<Real>(key - lowest_);
-        const Real guess = std::fmin(std::fmax(distance * scale_ + offset_, Real{0}), last_guess_);
-        auto bin = static_cast<uint32_t>(guess);
+        auto bin = static_cast<uint32_t>(std::fmax(scaled(distance), Real{0}));
         const Key low = threshold(bin);
         if (key - low >= threshold(bin + 1) - low) {
             if (key < lowest_ || key > highest_) {
@@ -82,8 +86,53 @@ public:
         count(bin);
     }
 
+    // By the whole block. Calls `body` with this binner, or with a quicker one that does the same.
+    template <class Body>
+    CPRIM_DEVICE void with_quickest(Body body) const {
+        if constexpr (checks_guess) {
+            if (is_guess_right()) {
+                // The same as key - lowest_, with no choice by the sign.
+                const Key flipped = is_signed() ? Key{1} << (8 * sizeof(Word) - 1) : 0;
+                const Key origin = lowest_ - (is_signed() ? sign - flipped : 0);
+                body([&](Word bits, auto count) {
+                    const Key distance = (bits ^ flipped) - origin;
+                    if (distance <= highest_ - lowest_) {
+                        count(static_cast<uint32_t>(scaled(static_cast<Real>(distance))));
+                    }
+                });
+                return;
+            }
+        }
+        body(*this);
+    }
+
 private:
     static constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
+
+    // Items this narrow take longer to look up in the table than to read.
+    static constexpr bool checks_guess = HasTable && !IsFloat && sizeof(Word) == 2;
+
+    // It may be below 0.
+    CPRIM_DEVICE Real scaled(Real distance) const {
+        return std::fmin(std::fma(distance, scale_, offset_), last_guess_);
+    }
+
+    // The guess is monotonic. So if it is right at both ends of each bin, it is always right.
+    CPRIM_DEVICE bool is_guess_right() const {
+        const auto lies_in = [&](Key key, uint32_t first_bin, uint32_t last_bin) {
+            const Real guess = scaled(static_cast<Real>(key - lowest_));
+            return guess >= static_cast<Real>(first_bin) && guess < static_cast<Real>(last_bin + 1);
+        };
+        __syncthreads();
+        // This keeps the guesses within the bins even if the edges do not ascend.
+        bool is_right = lowest_ <= highest_ && lies_in(lowest_, 0, last_bin_) &&
+                        lies_in(highest_, 0, last_bin_);
+        for (uint32_t i = threadIdx.x; i <= last_bin_; i += blockDim.x) {
+            is_right &= table_[i] == table_[i + 1] ||
+                        (lies_in(table_[i], i, i) && lies_in(table_[i + 1] - 1, i, i));
+        }
+        return __syncthreads_or(is_right ? 0 : 1) == 0;
+    }
 
     CPRIM_DEVICE bool is_signed() const { return !IsFloat && job_.scalar.kind == CPRIM_SIGNED; }
 

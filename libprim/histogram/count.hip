@@ -25,7 +25,7 @@ constexpr uint32_t byte_values = 256;
 constexpr uint64_t longest_part = uint64_t{1} << 30;
 constexpr uint64_t longest_cached_part = 1 << 17;
 // How far ahead a block prefetches, where its own loads are too few for memory's speed.
-constexpr uint32_t prefetched_chunks = 4096;
+constexpr uint32_t prefetched_chunks = 2048;
 using BinCache = Tally<4096>;
 
 struct Plan {
@@ -34,8 +34,9 @@ struct Plan {
     bool is_alone;   // on its unit
 };
 
-// By the whole block, in no order. A thread has `Loads` chunks on their way at once.
-template <class Word, uint32_t Loads, class Visit>
+// By the whole block, in no order. A thread has `Loads` chunks on their way at once, or else takes
+// `Neighbours` neighbouring chunks in as many turns.
+template <class Word, uint32_t Loads, uint32_t Neighbours = 1, class Visit>
 CPRIM_DEVICE void for_each_item(const cprim_view &view, const Range &range, bool prefetches,
                                 Visit visit) {
     if (range.size() == 0) {
@@ -51,9 +52,14 @@ CPRIM_DEVICE void for_each_item(const cprim_view &view, const Range &range, bool
     constexpr uint32_t chunk_items = chunk_bytes / sizeof(Word);
     const unsigned char *const body = data + chunks.head * sizeof(Word);
     const auto count = static_cast<uint32_t>(chunks.count);
+    static_assert(Loads == 1 || Neighbours == 1);
+    constexpr uint32_t turn_chunks = Loads * threads;
     CPRIM_NO_UNROLL
-    for (uint32_t first = threadIdx.x; first < count; first += Loads * threads) {
-        if (const uint32_t ahead = first - threadIdx.x + prefetched_chunks + threadIdx.x * Loads;
+    for (uint32_t turn = 0; (turn - turn % Neighbours) * turn_chunks < count; ++turn) {
+        const uint32_t neighbour = turn % Neighbours;
+        const uint32_t first =
+            (turn - neighbour) * turn_chunks + threadIdx.x * Neighbours + neighbour;
+        if (const uint32_t ahead = turn * turn_chunks + prefetched_chunks + threadIdx.x * Loads;
             prefetches && ahead < count) {
             prefetch(body + uint64_t{ahead} * chunk_bytes);
         }
@@ -148,16 +154,19 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, unit_blocks, usual_sh
 template <class Word, class Binner>
 CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, unit_blocks, usual_shared_bytes)
     count_few_bins(const CPRIM_GRID_CONSTANT cprim_histogram_job job, const Plan plan) {
+    // As many as the registers allow.
+    constexpr uint32_t loads = Binner::table_bytes_per_bin != 0 ? 2 : sizeof(Word) == 4 ? 6 : 4;
     await_previous_kernel();
     const Counters counters(static_cast<uint32_t>(job.counts.count + job.counts.count % 2),
                             plan.copies);
     const Binner binner(job, counters.end());
     for_each_part(job, plan, [&](const Range &range) {
         counters.clear();
-        for_each_item<Word, Binner::table_bytes_per_bin == 0 ? 4 : 2>(
-            job.input, range, plan.is_alone, [&](Word bits) {
-                binner(bits, [&](auto bin) { counters.add(static_cast<uint32_t>(bin)); });
+        binner.with_quickest([&](const auto &bin_of) {
+            for_each_item<Word, loads>(job.input, range, plan.is_alone, [&](Word bits) {
+                bin_of(bits, [&](auto bin) { counters.add(static_cast<uint32_t>(bin)); });
             });
+        });
         counters.flush([&](uint32_t bin, uint32_t count) { add_to_bin(job, bin, count); });
     });
 }
@@ -183,7 +192,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, unit_blocks, usual_sh
                 add_to_bin(job, bin, times);
             }
         };
-        for_each_item<Word, 1>(job.input, range, true, [&](Word bits) {
+        for_each_item<Word, 1, 2>(job.input, range, true, [&](Word bits) {
             if (bits != latest && times != 0) {
                 binner(latest, hand_in);
                 times = 0;
@@ -212,18 +221,19 @@ template <class Word, class WithTable, class WithoutTable>
 hipError_t launch_count(const cprim_histogram_job &job, const cprim_device_traits &traits,
                         hipStream_t stream) {
     const auto run = [&](auto *kernel, uint64_t longest, uint32_t copies, uint64_t shared_bytes) {
-        // Twice the blocks that run at once, so that the faster units take more.
+        // Twice the blocks that run at once, so that the faster units take more. But one that is
+        // alone on its unit leaves it idle while it clears and flushes.
+        const bool is_alone = 2 * shared_bytes > traits.shared_bytes;
         const uint64_t wanted =
-            2 * traits.compute_units *
+            (is_alone ? 1 : 2) * traits.compute_units *
             cprim_resident_blocks(&traits, unit_blocks,
                                   std::max<uint64_t>(shared_bytes, usual_shared_bytes));
         const uint64_t parts =
             std::min<uint64_t>(std::max(wanted, job.input.count / longest + 1), UINT32_MAX / 2);
         const LaunchShape shape{grid_for(std::min(parts, job.input.count / granule + 1)), threads,
                                 stream, shared_bytes};
-        return launch_dependent(
-            kernel, shape, job,
-            Plan{static_cast<uint32_t>(parts), copies, 2 * shared_bytes > traits.shared_bytes});
+        return launch_dependent(kernel, shape, job,
+                                Plan{static_cast<uint32_t>(parts), copies, is_alone});
     };
     if constexpr (sizeof(Word) == 1) {
         return run(count_byte_values<WithoutTable>, longest_part, 0,
