@@ -45,6 +45,38 @@ CPRIM_FLATTEN CPRIM_DEVICE void load_tile(unsigned char *tile, const cprim_view 
     }
 }
 
+// Starts to bring those items into the L2 cache, as far as the view has them, if it is packed.
+CPRIM_DEVICE void prefetch_items(const cprim_view &view, uint32_t bytes, uint64_t first,
+                                 uint32_t count) {
+    constexpr uint32_t line_bytes = 128;
+    if (view.indices == nullptr && view.stride == bytes && first < view.count) {
+        const auto end =
+            static_cast<uint32_t>(smaller<uint64_t>(view.count - first, count)) * bytes;
+        CPRIM_NO_UNROLL
+        for (uint32_t at = threadIdx.x * line_bytes; at < end; at += tile_threads * line_bytes) {
+            prefetch(static_cast<const unsigned char *>(view.data) + first * bytes + at);
+        }
+    }
+}
+
+// Like load_tile, but packed items keep their place within a line of the cache, so that they are
+// never shifted. Gives where they start. `tile` has tile_alignment bytes to spare.
+CPRIM_DEVICE const unsigned char *load_unshifted(unsigned char *tile, const cprim_view &view,
+                                                 uint32_t bytes, uint64_t first, uint32_t count) {
+    if (view.indices != nullptr || view.stride != bytes) {
+        load_tile(tile, view, bytes, first, count);
+        return tile;
+    }
+    const unsigned char *const from = static_cast<const unsigned char *>(view.data) + first * bytes;
+    unsigned char *const to = tile + misalignment(from, tile_alignment);
+    const uint32_t head = smaller(bytes_to_boundary(from, tile_alignment), count * bytes);
+    copy_to_tile(to + head, from + head, count * bytes - head);
+    if (threadIdx.x < head) {
+        copy_to_shared<uint8_t>(to + threadIdx.x, from + threadIdx.x);
+    }
+    return to;
+}
+
 // Waits for the loads that have started. It is also a barrier.
 CPRIM_DEVICE void await_tiles() {
     await_copies();

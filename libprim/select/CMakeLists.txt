@@ -1,1 +1,1 @@
-cprim_add_sources(cprim_objects api.c compact.hip mark.hip one_pass.hip)
+cprim_add_sources(cprim_objects api.c compact.hip mark.hip one_block.hip one_pass.hip)

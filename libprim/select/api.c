@@ -10,9 +10,9 @@ enum {
 };
 
 static cprim_status take_total(cprim_call *call, cprim_mark_job *mark, cprim_out total) {
-    mark->total = total;
+    mark->marks.total = total;
     return cprim_is_wanted(&total)
-               ? cprim_call_positions(call, "total", &mark->total, 1, mark->tested.count)
+               ? cprim_call_positions(call, "total", &mark->marks.total, 1, mark->tested.count)
                : CPRIM_SUCCESS;
 }
 
@@ -57,17 +57,26 @@ void cprim_carve_marks(cprim_carver *carver, cprim_compaction *self, uint32_t gr
     marks->bitmap = cprim_carve(carver, divide_up(items, 32) * sizeof *marks->bitmap);
 }
 
-cprim_status cprim_enqueue_compaction(cprim_call *call, cprim_compaction *self) {
+static bool moves_items(const cprim_compact_job *compact) {
+    return compact->output.count != 0 || compact->run_lengths.count != 0;
+}
+
+static void link_passes(cprim_call *call, cprim_compaction *self) {
     cprim_mark_job *const mark = &self->mark;
-    cprim_compact_job *const compact = &self->compact;
     mark->finished_blocks = call->zeroed;
     call->written = &mark->marks.totals->marked;
+    self->compact.input = mark->marks_runs ? mark->tested : mark->partner;
+    self->compact.marks = mark->marks;
+}
+
+cprim_status cprim_enqueue_compaction(cprim_call *call, cprim_compaction *self) {
+    const cprim_mark_job *const mark = &self->mark;
+    const cprim_compact_job *const compact = &self->compact;
+    link_passes(call, self);
     CPRIM_TRY(cprim_call_launched(call, cprim_launch_mark(mark, call->stream), "mark the items"));
-    if (compact->output.count == 0 && compact->run_lengths.count == 0) {
+    if (!moves_items(compact)) {
         return CPRIM_SUCCESS;
     }
-    compact->input = mark->marks_runs ? mark->tested : mark->partner;
-    compact->marks = mark->marks;
     return cprim_call_launched(call, cprim_launch_compact(compact, call->stream),
                                "move the marked items");
 }
@@ -96,6 +105,21 @@ static size_t lay_out(const cprim_call *call, select_plan *plan) {
     return carver.used;
 }
 
+/* Few items save some of the steps. */
+static cprim_status enqueue_two_passes(cprim_call *call, cprim_compaction *self) {
+    cprim_mark_job *const mark = &self->mark;
+    const bool are_scalars =
+        mark->how.fields == 1 && (mark->marks_runs || mark->partner.type <= CPRIM_F64);
+    if (are_scalars && mark->tested.count <= CPRIM_ONE_BLOCK_ITEMS) {
+        link_passes(call, self);
+        return cprim_call_launched(call, cprim_launch_one_block(mark, &self->compact, call->stream),
+                                   "mark and move the items");
+    }
+    mark->marks.is_unscanned =
+        mark->marks.most_parts <= CPRIM_TILE_THREADS && moves_items(&self->compact);
+    return cprim_enqueue_compaction(call, self);
+}
+
 static cprim_status enqueue(cprim_call *call, void *argument) {
     select_plan *const plan = argument;
     const cprim_mark_job *const mark = &plan->compaction.mark;
@@ -103,7 +127,7 @@ static cprim_status enqueue(cprim_call *call, void *argument) {
     lay_out(call, plan);
     pass->output = plan->compaction.compact.output;
     if (!plan->keeps_tested || pass->most_tiles == 0 || pass->output.count == 0) {
-        return cprim_enqueue_compaction(call, &plan->compaction);
+        return enqueue_two_passes(call, &plan->compaction);
     }
     if (pass->most_tiles > 1) {
         CPRIM_TRY(cprim_call_launched(call,

@@ -1,5 +1,5 @@
 // Marks the items that pass a test. A lane tests an item, and a ballot makes a word of the bitmap.
-// The last block to end scans the parts' sums.
+// The last block to end scans the parts' sums, unless the second pass will.
 #include "device/collectives.hpp"
 #include "device/dependent_launch.hpp"
 #include "device/parts.hpp"
@@ -14,12 +14,6 @@ namespace {
 constexpr uint32_t wave_words = 16;
 constexpr uint32_t round_items = tile_threads * wave_words;
 constexpr uint32_t tile_bytes = round_items * sizeof(uint64_t);
-
-struct AddSums {
-    CPRIM_DEVICE cprim_mark_sum operator()(const cprim_mark_sum &a, const cprim_mark_sum &b) const {
-        return {a.marked + b.marked, larger(a.past_last, b.past_last)};
-    }
-};
 
 template <class Test>
 constexpr bool has_tile = !std::is_void_v<typename Test::Scalar>;
@@ -78,6 +72,10 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
     release_next_kernel();
     const auto tile_items = static_cast<uint32_t>(divide(tile_bytes, job.how.scalar_bytes));
     const cprim_marks &marks = job.marks;
+    if (marks.is_unscanned) {
+        // The test waits for its value first.
+        prefetch_items(job.tested, job.how.item_bytes, blockIdx.x * marks.granule, marks.granule);
+    }
     const uint64_t items = count_items(job);
     const Parts parts(items, marks.granule);
     Test test(job);
@@ -93,8 +91,16 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
         sum = block_reduce<tile_threads>(sum, AddSums{});
         if (threadIdx.x == 0) {
             marks.before[part] = sum;
-            __threadfence();
         }
+    }
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+        marks.totals->items = items;
+    }
+    if (marks.is_unscanned) {
+        return;
+    }
+    if (threadIdx.x == 0) {
+        __threadfence();
     }
     if (!is_last_block(*job.finished_blocks)) {
         return;
@@ -103,7 +109,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
         marks.before, parts.count(), AddSums{}, cprim_mark_sum{0, 0});
     if (threadIdx.x == 0) {
         marks.before[parts.count()] = all;
-        write_totals(job, items, all.marked);
+        write_marked(marks, all.marked);
     }
 }
 

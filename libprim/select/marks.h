@@ -25,6 +25,10 @@ typedef struct cprim_mark_totals {
 typedef struct cprim_marks {
     uint32_t granule; /* of the parts: a multiple of 32 */
     uint32_t most_parts;
+    /* With no more parts than a block has threads, the second pass may add up their sums and write
+     * the totals, which is sooner done. `before` then has each part's own sum. */
+    bool is_unscanned;
+    cprim_out total; /* the caller's; it may have no data */
     cprim_mark_totals *totals;
     cprim_mark_sum *before; /* each part, and the end */
     uint32_t *bitmap;
@@ -35,7 +39,6 @@ typedef struct cprim_mark_job {
     cprim_view tested, value;
     cprim_view partner; /* as long as `tested`; only its actual count is read */
     cprim_comparison how;
-    cprim_out total; /* it may have no data */
     cprim_marks marks;
     uint32_t *finished_blocks;
 } cprim_mark_job;
@@ -50,7 +53,7 @@ typedef struct cprim_compact_job {
 } cprim_compact_job;
 
 /* In place of both passes, for scalars of 4 or 8 bytes that are themselves tested. Of the marks, it
- * writes only the totals. */
+ * writes only how many there are. */
 typedef struct cprim_one_pass {
     cprim_out output;
     uint64_t most_tiles; /* of CPRIM_TILE_BYTES */
@@ -61,6 +64,11 @@ hipError_t cprim_launch_one_pass(const cprim_mark_job *job, const cprim_one_pass
                                  uint32_t most_blocks, hipStream_t stream);
 hipError_t cprim_launch_mark(const cprim_mark_job *job, hipStream_t stream);
 hipError_t cprim_launch_compact(const cprim_compact_job *job, hipStream_t stream);
+
+/* Both passes by one block, for up to so many scalars. */
+enum { CPRIM_ONE_BLOCK_ITEMS = 8 * CPRIM_TILE_THREADS };
+hipError_t cprim_launch_one_block(const cprim_mark_job *mark, const cprim_compact_job *job,
+                                  hipStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -94,7 +94,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
             const uint64_t before = look_back.before(number, sums.total, Plus{}, 0);
             to = before + sums.before;
             if (first + count == items && threadIdx.x == 0) {
-                write_totals(job, items, before + sums.total);
+                write_marked(job.marks, before + sums.total);
             }
         },
         [&](uint64_t /*first*/, uint32_t /*count*/) { Share::write(pass.output, to, kept); });

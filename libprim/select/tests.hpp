@@ -16,10 +16,23 @@ CPRIM_DEVICE uint64_t count_items(const cprim_mark_job &job) {
     return lacks_value ? 0 : smaller(actual_count(job.tested), actual_count(job.partner));
 }
 
-CPRIM_DEVICE void write_totals(const cprim_mark_job &job, uint64_t items, uint64_t marked) {
-    *job.marks.totals = {items, marked};
-    if (job.total.data != nullptr) {
-        store_position(job.total, 0, marked);
+struct AddSums {
+    CPRIM_DEVICE cprim_mark_sum operator()(const cprim_mark_sum &a, const cprim_mark_sum &b) const {
+        return {a.marked + b.marked, larger(a.past_last, b.past_last)};
+    }
+};
+
+CPRIM_DEVICE void write_marked(const cprim_marks &marks, uint64_t marked) {
+    marks.totals->marked = marked;
+    if (marks.total.data != nullptr) {
+        store_position(marks.total, 0, marked);
+    }
+}
+
+// Run r ends where mark r + 1 is.
+CPRIM_DEVICE void end_run(const cprim_out &lengths, const cprim_mark_sum &before, uint64_t end) {
+    if (before.marked != 0 && before.marked <= lengths.count) {
+        store_position(lengths, before.marked - 1, end + 1 - before.past_last);
     }
 }
 
