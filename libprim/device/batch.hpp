@@ -73,25 +73,39 @@ CPRIM_DEVICE void load_extended(Batch<Word, N> &batch, const unsigned char *addr
     }
 }
 
+// With a `Step`, the items lie that many apart, and need only their own alignment.
+template <class T, unsigned Step, class Word, unsigned N>
+CPRIM_DEVICE void load_spaced(Batch<Word, N> &batch, const unsigned char *address) {
+    if constexpr (Step == 1) {
+        load_extended<T>(batch, address);
+    } else {
+        CPRIM_UNROLL
+        for (unsigned i = 0; i < N; ++i) {
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number
+            batch.at[i] = static_cast<Word>(load<T>(address + i * Step * sizeof(T)));
+        }
+    }
+}
+
 template <class Word>
 CPRIM_DEVICE Word float_word(Same<FloatOf<Word>> value) {
     return bit_cast<Word>(value);
 }
 
 // The items in their own kind. They are no wider than Word.
-template <class Word, unsigned N>
+template <class Word, unsigned N, unsigned Step = 1>
 CPRIM_DEVICE Batch<Word, N> load_batch(const unsigned char *address, const cprim_scalar &from) {
     Batch<Word, N> batch;
     const auto extend = [&](auto zero) {
         using Unsigned = decltype(zero);
         if (from.kind == CPRIM_SIGNED) {
-            load_extended<std::make_signed_t<Unsigned>>(batch, address);
+            load_spaced<std::make_signed_t<Unsigned>, Step>(batch, address);
         } else {
-            load_extended<Unsigned>(batch, address);
+            load_spaced<Unsigned, Step>(batch, address);
         }
     };
     if (from.bytes == sizeof(Word)) {
-        load_extended<Word>(batch, address);
+        load_spaced<Word, Step>(batch, address);
     } else if (from.bytes == 1) {
         extend(uint8_t{});
     } else if (sizeof(Word) == 8 && from.bytes == 4) {
@@ -124,10 +138,10 @@ CPRIM_DEVICE void integers_to_floats(Batch<Word, N> &batch, cprim_kind from) {
 }
 
 // The items in the kind of the output, which holds them all.
-template <class Word, unsigned N>
+template <class Word, unsigned N, unsigned Step = 1>
 CPRIM_DEVICE Batch<Word, N> load_operands(const unsigned char *address, const cprim_scalar &from,
                                           const cprim_scalar &to) {
-    Batch<Word, N> batch = load_batch<Word, N>(address, from);
+    Batch<Word, N> batch = load_batch<Word, N, Step>(address, from);
     if (to.kind == CPRIM_FLOAT && from.kind != CPRIM_FLOAT) {
         integers_to_floats(batch, from.kind);
     }

@@ -42,6 +42,9 @@ public:
             compute(number, first, count);
             __syncthreads();
             write(first, count);
+            if (gridDim.x >= most_tiles_) {
+                return; // the other blocks take the other tiles
+            }
         }
     }
 
@@ -87,6 +90,26 @@ public:
         return carry;
     }
 
+    // In place of `before`, where there are no more tiles than threads in a block, and the caller
+    // combines them in its own way. `memory` then has the zeros for twice as many tiles.
+    struct Pair {
+        uint64_t first, second;
+    };
+
+    CPRIM_DEVICE void publish_pair(uint64_t tile, const Pair &own) const {
+        if (threadIdx.x == 0) {
+            publish(pair_slots(tile)[0], own.first);
+            publish(pair_slots(tile)[1], own.second);
+        }
+    }
+
+    // By the whole block. Thread t gets the pair of tile t, if that comes before `tile`.
+    CPRIM_DEVICE Pair earlier_pair(uint64_t tile, const Pair &otherwise) const {
+        const Slot *const slots = pair_slots(smaller(tile, threadIdx.x));
+        return {await(threadIdx.x < tile ? slots : nullptr, otherwise.first),
+                await(threadIdx.x < tile ? slots + 1 : nullptr, otherwise.second)};
+    }
+
 private:
     static constexpr unsigned fan_out = logical_lanes;
 
@@ -95,6 +118,10 @@ private:
         uint64_t halves[2];
     };
     static constexpr uint64_t is_ready = uint64_t{1} << 32;
+
+    CPRIM_DEVICE Slot *pair_slots(uint64_t tile) const {
+        return static_cast<Slot *>(memory_) + 1 + 2 * tile;
+    }
 
     static CPRIM_DEVICE void publish(Slot &slot, uint64_t carry) {
         store_fresh(&slot.halves[0], is_ready | (carry & UINT32_MAX));

@@ -129,15 +129,16 @@ CPRIM_DEVICE Word from_carry(uint64_t carry, const cprim_arithmetic &how) {
 }
 
 // Items `first` and on of a tile of `count`. The identity stands for those past its end.
-template <class Word, unsigned N>
+template <class Word, unsigned N, unsigned Step = 1>
 CPRIM_DEVICE Batch<Word, N> load_padded(const unsigned char *tile, uint32_t first, uint32_t count,
                                         const cprim_arithmetic &how) {
     Batch<Word, N> batch =
-        load_operands<Word, N>(tile + first * how.input.bytes, how.input, how.output);
-    if (first + N > count) {
+        load_operands<Word, N, Step>(tile + first * how.input.bytes, how.input, how.output);
+    if (first + (N - 1) * Step >= count) {
         CPRIM_UNROLL
         for (unsigned i = 1; i < N; ++i) {
-            batch.at[i] = first + i < count ? batch.at[i] : from_carry<Word>(how.identity, how);
+            batch.at[i] =
+                first + i * Step < count ? batch.at[i] : from_carry<Word>(how.identity, how);
         }
     }
     return batch;

@@ -39,9 +39,7 @@ public:
     // bits if they can.
     template <class Visit>
     CPRIM_FLATTEN CPRIM_DEVICE void for_own_rows(Visit visit) const {
-        const bool is_narrow =
-            count_bytes(rows_.begins.type) == 4 && count_bytes(rows_.ends.type) == 4;
-        if (is_narrow && own_first() + thread_rows <= count_) {
+        if (is_narrow() && own_first() + thread_rows <= count_) {
             const auto items = static_cast<uint32_t>(smaller(items_, UINT32_MAX));
             CPRIM_UNROLL
             for (uint32_t i = 0; i < thread_rows; ++i) {
@@ -62,6 +60,32 @@ public:
         }
     }
 
+    // Like for_own_rows, but all threads get a share of however few rows. It calls visit(j, the end
+    // of the row before, begin, end). Before row 0, that is its own end.
+    template <class Visit>
+    CPRIM_FLATTEN CPRIM_DEVICE void for_share_of_rows(Visit visit) const {
+        const uint32_t share = (count_ + tile_threads - 1) / tile_threads;
+        const uint32_t first = threadIdx.x * share;
+        if (first >= count_) {
+            return;
+        }
+        const auto go_through = [&](auto items, auto read) {
+            auto previous = smaller(read(ends_, rows_.ends.type, larger(first, 1) - 1), items);
+            CPRIM_NO_UNROLL
+            for (uint32_t j = first; j < smaller(first + share, count_); ++j) {
+                const auto end = smaller(read(ends_, rows_.ends.type, j), items);
+                visit(j, previous, smaller(read(begins_, rows_.begins.type, j), end), end);
+                previous = end;
+            }
+        };
+        if (is_narrow()) {
+            go_through(static_cast<uint32_t>(smaller(items_, UINT32_MAX)),
+                       [](auto... where) { return narrow_bound(where...); });
+        } else {
+            go_through(items_, [](auto... where) { return bound(where...); });
+        }
+    }
+
     CPRIM_DEVICE uint64_t own_work(uint32_t row_cost) const {
         uint64_t work =
             row_cost * (smaller(own_first() + thread_rows, count_) - smaller(own_first(), count_));
@@ -71,6 +95,10 @@ public:
 
 private:
     static constexpr uint32_t half_bytes = CPRIM_TILE_ROWS_BYTES / 2;
+
+    CPRIM_DEVICE bool is_narrow() const {
+        return count_bytes(rows_.begins.type) == 4 && count_bytes(rows_.ends.type) == 4;
+    }
 
     static CPRIM_DEVICE uint64_t bound(const unsigned char *bounds, cprim_type type, uint32_t j) {
         return load_count(bounds + j * count_bytes(type), type);

@@ -33,7 +33,8 @@ CPRIM_DEVICE uint64_t fold_carries(const cprim_reduce_job &job, uint32_t count) 
 }
 
 template <class Word>
-CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCKS, fold_tile_bytes)
+CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCKS,
+                                                  fold_shared_bytes)
     reduce(const CPRIM_GRID_CONSTANT cprim_reduce_job job, uint32_t tile_items) {
     const Parts parts(actual_count(job.input), tile_items);
     uint64_t carry = 0;
@@ -63,7 +64,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
 hipError_t cprim_launch_reduce(const cprim_reduce_job *job, hipStream_t stream) {
     const uint32_t tile_items = fold_tile_bytes / job->how.input.bytes;
     const LaunchShape shape{grid_for(cprim_most_parts(job->input.count, tile_items)), tile_threads,
-                            stream, fold_tile_bytes};
+                            stream, fold_shared_bytes};
     return with_register(job->how.output.bytes, [&](auto word) {
         return launch(reduce<decltype(word)>, shape, *job, tile_items);
     });

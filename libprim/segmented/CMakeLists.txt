@@ -1,1 +1,1 @@
-cprim_add_sources(cprim_objects by_key.c rows.c rows.hip runs.hip)
+cprim_add_sources(cprim_objects by_key.c few_runs.hip rows.c rows.hip runs.hip)

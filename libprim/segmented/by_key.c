@@ -1,10 +1,20 @@
+#include "runtime/sizes.h"
 #include "segmented/job.h"
 #include "select/compaction.h"
 
 typedef struct key_plan {
     cprim_compaction compaction; /* which also holds the values */
     cprim_run_job runs;
+    cprim_few_run_job few;
 } key_plan;
+
+static size_t count_few_tiles(size_t items) {
+    return larger(divide_up(smaller(items, CPRIM_FEW_RUN_ITEMS), CPRIM_FEW_RUN_TILE_ITEMS), 1);
+}
+
+static size_t look_back_bytes(const cprim_few_run_job *job) {
+    return cprim_look_back_bytes(2 * (size_t)job->segments.most_parts);
+}
 
 static size_t lay_out(const cprim_call *call, key_plan *plan) {
     cprim_segment_job *const segments = &plan->runs.segments;
@@ -12,15 +22,29 @@ static size_t lay_out(const cprim_call *call, key_plan *plan) {
     cprim_carve_marks(&carver, &plan->compaction, segments->tile.items);
     plan->runs.heads = plan->compaction.mark.marks;
     segments->most_parts = plan->runs.heads.most_parts;
-    segments->carries = cprim_carve(&carver, segments->most_parts * sizeof *segments->carries);
-    segments->finished_blocks = call->zeroed;
+    segments->tails = cprim_carve(&carver, segments->most_parts * sizeof *segments->tails);
+    plan->few.segments = *segments;
+    plan->few.segments.most_parts = (uint32_t)count_few_tiles(plan->compaction.mark.tested.count);
+    plan->few.unique = plan->compaction.compact.output;
+    plan->few.look_back = cprim_carve(&carver, look_back_bytes(&plan->few));
     return carver.used;
 }
 
-static cprim_status enqueue(cprim_call *call, void *argument) {
-    key_plan *const plan = argument;
+static cprim_status enqueue_few(cprim_call *call, const key_plan *plan) {
+    const cprim_mark_job *const mark = &plan->compaction.mark;
+    const cprim_few_run_job *const job = &plan->few;
+    if (job->segments.most_parts > 1) {
+        CPRIM_TRY(cprim_call_launched(
+            call, hipMemsetAsync(job->look_back, 0, look_back_bytes(job), call->stream),
+            "clear the tiles' carries"));
+    }
+    call->written = &mark->marks.totals->marked;
+    return cprim_call_launched(call, cprim_launch_few_runs(mark, job, call->stream),
+                               "scan the runs");
+}
+
+static cprim_status enqueue_many(cprim_call *call, key_plan *plan) {
     cprim_run_job *const job = &plan->runs;
-    lay_out(call, plan);
     job->values = plan->compaction.mark.partner;
     job->keys = plan->compaction.mark.tested;
     if (job->segments.output.count != 0 && job->keys.type <= CPRIM_F64 &&
@@ -37,6 +61,27 @@ static cprim_status enqueue(cprim_call *call, void *argument) {
                                       "fold the runs that span parts"));
     }
     return cprim_call_launched(call, cprim_launch_runs(job, call->stream), "scan the runs");
+}
+
+static cprim_status enqueue(cprim_call *call, void *argument) {
+    key_plan *const plan = argument;
+    const cprim_mark_job *const mark = &plan->compaction.mark;
+    const cprim_segment_job *const segments = &plan->runs.segments;
+    lay_out(call, plan);
+    if (mark->how.fields > 1 || segments->output.count == 0) {
+        return enqueue_many(call, plan);
+    }
+    if (mark->tested.count <= CPRIM_FEW_RUN_ITEMS) {
+        return enqueue_few(call, plan);
+    }
+    const bool is_counted = mark->tested.actual_count != NULL || mark->partner.actual_count != NULL;
+    if (!is_counted || segments->how.output.kind != CPRIM_FLOAT) {
+        return enqueue_many(call, plan);
+    }
+    /* The two ways add in different orders, so the actual count must choose. */
+    plan->runs.least_items = CPRIM_FEW_RUN_ITEMS + 1;
+    CPRIM_TRY(enqueue_many(call, plan));
+    return enqueue_few(call, plan);
 }
 
 static cprim_status run(cprim_call *call, key_plan *plan) {

@@ -7,8 +7,7 @@ static size_t lay_out(const cprim_call *call, cprim_row_job *job) {
     cprim_carver carver = {call->scratch, 0};
     job->work = cprim_carve_row_work(&carver, &job->work.rows, CPRIM_ROW_COST);
     job->ends = cprim_carve(&carver, CPRIM_MOST_PARTS * sizeof *job->ends);
-    segments->carries = cprim_carve(&carver, CPRIM_MOST_PARTS * sizeof *segments->carries);
-    segments->finished_blocks = call->zeroed;
+    segments->tails = cprim_carve(&carver, CPRIM_MOST_PARTS * sizeof *segments->tails);
     return carver.used;
 }
 
@@ -55,7 +54,7 @@ static cprim_status run(const char *function, cprim_queue *queue, cprim_rows inp
         cprim_call_allow_in_place(&call, name, "input.items");
     }
     segments->is_exclusive = (call.options.flags & CPRIM_EXCLUSIVE) != 0;
-    segments->tile = cprim_plan_scan_tile(&segments->how, CPRIM_TILE_BYTES, UINT32_MAX);
+    segments->tile = cprim_plan_scan_tile(&segments->how, CPRIM_TILE_BYTES, CPRIM_ROW_TILE_ITEMS);
     call.scratch_bytes = lay_out(&call, &job);
     call.wants_zeroed = true;
     return cprim_call_run(&call, enqueue, &job);

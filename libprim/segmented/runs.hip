@@ -17,11 +17,12 @@ CPRIM_DEVICE uint64_t past_last_head(const cprim_run_job &job, const Parts &part
 }
 
 template <class Word>
-CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCKS, fold_tile_bytes)
+CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCKS,
+                                                  fold_shared_bytes)
     run_tails(const CPRIM_GRID_CONSTANT cprim_run_job job) {
     await_previous_kernel();
     const Parts parts(job.heads.totals->items, job.heads.granule);
-    carry_tails<Word>(job.segments, job.values, parts, [&](uint32_t part) {
+    fold_tails<Word>(job.segments, job.values, parts, [&](uint32_t part) {
         const uint64_t past_head = past_last_head(job, parts, part);
         const bool has_head = past_head != parts[part].begin;
         return Tail{{past_head - (has_head ? 1 : 0), parts[part].end}, has_head};
@@ -55,7 +56,8 @@ CPRIM_DEVICE void take_part(const cprim_run_job &job, const Parts &parts, uint32
     // A reduction has folded the tail already.
     const bool skips_tail = !segments.is_scan && !parts.is_last(part);
     const uint64_t end = skips_tail ? past_last_head(job, parts, part) : parts[part].end;
-    uint64_t carry = part != 0 ? segments.carries[part].value : 0; // the first item is a head
+    // The very first item is a head.
+    uint64_t carry = part != 0 && parts[part].begin < end ? entering_carry(segments, part) : 0;
     uint64_t runs = job.heads.before[part].marked;
     for (uint64_t first = parts[part].begin; first < end; first += segments.tile.items) {
         const uint32_t count = tile_count(first, end, segments.tile.items);
@@ -64,6 +66,12 @@ CPRIM_DEVICE void take_part(const cprim_run_job &job, const Parts &parts, uint32
             32 * threadIdx.x < count ? job.heads.bitmap[first / 32 + threadIdx.x] : 0;
         load_tile(tile + segments.tile.input_offset, job.values, how.input.bytes, first, count);
         heads[threadIdx.x] = marks;
+        // The keys are moved while the values are on their way.
+        uint32_t marked = 0;
+        if (!segments.is_scan) {
+            marked = list.fill(marks);
+            write_unique_keys(job, list, first, runs, marked);
+        }
         await_tiles();
         const uint64_t entering = carry;
         carry = scan_segments<Word>(segments, count, heads, entering);
@@ -71,8 +79,6 @@ CPRIM_DEVICE void take_part(const cprim_run_job &job, const Parts &parts, uint32
             store_tile(segments.output, how.output.bytes, first, count, tile);
             continue;
         }
-        const uint32_t marked = list.fill(marks);
-        write_unique_keys(job, list, first, runs, marked);
         // Each head but the very first ends a run.
         const uint32_t skipped = runs == 0 ? 1 : 0;
         const uint64_t ended = runs + skipped - 1;
@@ -92,6 +98,9 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
                                                   CPRIM_RUN_TILE_BYTES)
     runs(const CPRIM_GRID_CONSTANT cprim_run_job job) {
     await_previous_kernel();
+    if (job.heads.totals->items < job.least_items) {
+        return;
+    }
     const Parts parts(job.heads.totals->items, job.heads.granule);
     for (uint32_t part = blockIdx.x; parts.has(part); part += gridDim.x) {
         take_part<Word>(job, parts, part);
@@ -102,7 +111,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
 
 extern "C" hipError_t cprim_launch_run_tails(const cprim_run_job *job, hipStream_t stream) {
     const LaunchShape shape{grid_for(job->segments.most_parts), tile_threads, stream,
-                            fold_tile_bytes};
+                            fold_shared_bytes};
     return with_register(job->segments.how.output.bytes, [&](auto word) {
         return launch_dependent(run_tails<decltype(word)>, shape, *job);
     });

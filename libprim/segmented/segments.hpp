@@ -10,44 +10,6 @@ namespace cprim::segmented {
 
 using namespace detail;
 
-struct CombineSegments {
-    const cprim_arithmetic &how;
-
-    CPRIM_DEVICE cprim_segment_carry operator()(const cprim_segment_carry &earlier,
-                                                const cprim_segment_carry &later) const {
-        const uint64_t joined = combine(how, earlier.value, later.value);
-        return {later.has_head != 0 ? later.value : joined, earlier.has_head | later.has_head};
-    }
-};
-
-struct Tail {
-    Range items;
-    bool has_head;
-};
-
-// The body of a first kernel. tail_of(part) is called by the whole block.
-template <class Word, class TailOf>
-CPRIM_DEVICE void carry_tails(const cprim_segment_job &job, const cprim_view &items,
-                              const Parts &parts, TailOf tail_of) {
-    release_next_kernel();
-    if (!parts.has(1)) {
-        return;
-    }
-    for (uint32_t part = blockIdx.x; parts.has(part); part += gridDim.x) {
-        const Tail tail = parts.is_last(part) ? Tail{} : tail_of(part);
-        const uint64_t carry = block_fold<Word>(tile_memory(), items, tail.items, job.how);
-        if (threadIdx.x == 0) {
-            job.carries[part] = {carry, tail.has_head ? 1U : 0U};
-            __threadfence();
-        }
-    }
-    if (is_last_block(*job.finished_blocks)) {
-        block_exclusive_scan_in_place<tile_threads>(job.carries, parts.count(),
-                                                    CombineSegments{job.how},
-                                                    cprim_segment_carry{job.how.identity, 0});
-    }
-}
-
 // An inclusive scan of a logical wave that starts afresh at each lane with a bit in `heads`.
 template <unsigned Lanes>
 CPRIM_DEVICE uint64_t scan_lanes(const cprim_arithmetic &how, uint64_t carry, uint32_t heads) {
@@ -57,8 +19,7 @@ CPRIM_DEVICE uint64_t scan_lanes(const cprim_arithmetic &how, uint64_t carry, ui
     return carry;
 }
 
-// block_exclusive_scan with CombineSegments, from `entering` on. Ballots pass the heads, at a third
-// of the cost.
+// A block_exclusive_scan from `entering` on, which starts afresh at each head. Ballots pass those.
 CPRIM_DEVICE Scanned<uint64_t> scan_threads(const cprim_arithmetic &how, uint64_t own,
                                             bool has_head, uint64_t entering) {
     constexpr unsigned waves = tile_threads / logical_lanes;
@@ -84,12 +45,57 @@ CPRIM_DEVICE Scanned<uint64_t> scan_threads(const cprim_arithmetic &how, uint64_
             wave_shuffle(through, waves)};
 }
 
+struct Tail {
+    Range items;
+    bool has_head;
+};
+
+// The body of a first kernel. tail_of(part) is called by the whole block.
+template <class Word, class TailOf>
+CPRIM_DEVICE void fold_tails(const cprim_segment_job &job, const cprim_view &items,
+                             const Parts &parts, TailOf tail_of) {
+    release_next_kernel();
+    for (uint32_t part = blockIdx.x; parts.has(part + 1); part += gridDim.x) {
+        const Tail tail = tail_of(part);
+        const uint64_t carry = tail.items.size() != 0
+                                   ? block_fold<Word>(tile_memory(), items, tail.items, job.how)
+                                   : job.how.identity;
+        if (threadIdx.x == 0) {
+            job.tails[part] = {carry, tail.has_head ? 1U : 0U};
+        }
+    }
+}
+
+// Joins the tails before a part other than the first, back to one with a head. By the whole block.
+CPRIM_DEVICE uint64_t entering_carry(const cprim_segment_job &job, uint32_t part) {
+    if (const cprim_segment_carry latest = job.tails[part - 1]; latest.has_head != 0) {
+        return latest.value;
+    }
+    uint64_t carry = job.how.identity;
+    uint32_t nearest_head = UINT32_MAX;
+    for (uint32_t done = 0; done < smaller(part, nearest_head); done += tile_threads) {
+        const uint32_t back = done + threadIdx.x;
+        const cprim_segment_carry tail = job.tails[part - smaller(back + 1, part)];
+        nearest_head =
+            block_reduce<tile_threads>(tail.has_head != 0 ? back : UINT32_MAX,
+                                       [](uint32_t a, uint32_t b) { return smaller(a, b); });
+        if (back < part && back <= nearest_head) {
+            carry = combine(job.how, carry, tail.value);
+        }
+    }
+    return block_reduce<tile_threads>(carry, Combine{job.how});
+}
+
 // Scans a loaded tile, which goes on from `carry`, and gives the carry that leaves it. The outputs
 // are in the tile for all to read.
 template <class Word>
 CPRIM_DEVICE uint64_t scan_segments(const cprim_segment_job &job, uint32_t count,
                                     const uint32_t *heads, uint64_t carry) {
-    const TileScan<Word, HeadBits> tile(tile_memory(), job.tile, count, job.how, {heads});
+    // Few items are shared out among more threads.
+    constexpr uint32_t round = tile_threads * chunk_bytes / sizeof(Word);
+    cprim_scan_tile shape = job.tile;
+    shape.items = ((count + round - 1) / round | 1) * round;
+    const TileScan<Word, HeadBits> tile(tile_memory(), shape, count, job.how, {heads});
     bool has_head = false;
     const uint64_t own = tile.fold(has_head);
     const Scanned<uint64_t> threads = scan_threads(job.how, own, has_head, carry);

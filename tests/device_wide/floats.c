@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { COUNT = 250001, ROWS = 60, CALLS = 6 };
+enum { COUNT = 250001, FEW = 100003, ROWS = 60, CALLS = 6 };
 
 typedef struct sums {
     trial memory;
@@ -42,7 +42,8 @@ static uint64_t hash_of_call(const sums *self, size_t call) {
     static uint64_t words[COUNT];
     cprim_queue *const queue = test_queue();
     const cprim_out out = self->output;
-    const size_t written = (size_t[CALLS]){1, COUNT, ROWS, COUNT, 51, COUNT}[call];
+    const size_t written =
+        (size_t[CALLS]){1, COUNT, self->rows.begins.count, COUNT, 51, COUNT}[call];
     ASSERT_OK(call == 0   ? cprim_reduce(queue, self->items, CPRIM_ADD, out, NULL)
               : call == 1 ? cprim_scan(queue, self->items, CPRIM_ADD, out, CPRIM_NO_OUT, NULL)
               : call == 2 ? cprim_reduce_rows(queue, self->rows, CPRIM_ADD, out, NULL)
@@ -62,19 +63,41 @@ static uint64_t hash_of_call(const sums *self, size_t call) {
     return hash;
 }
 
+static uint64_t hash_of_even_rows(sums *self, size_t count, size_t pitch, size_t length) {
+    const column begins = new_column(&self->memory, CPRIM_U32, count);
+    const column ends = new_column(&self->memory, CPRIM_U32, count);
+    for (size_t row = 0; row < count; row++) {
+        set_bits(begins, row, row * pitch);
+        set_bits(ends, row, row * pitch + length);
+    }
+    self->rows =
+        (cprim_rows){self->items, view_of(&self->memory, begins), view_of(&self->memory, ends)};
+    const uint64_t reduced = hash_of_call(self, 2);
+    return reduced * 31 + hash_of_call(self, 3);
+}
+
+/* Of each way that a call may take. */
+static uint64_t hash_of_all(sums *self) {
+    uint64_t hash = 0;
+    for (size_t call = 0; call < CALLS; call++) {
+        hash = hash * 31 + hash_of_call(self, call);
+    }
+    hash = hash * 31 + hash_of_even_rows(self, 2000, 103, 100);
+    self->items.count = self->keys.count = FEW;
+    hash = hash * 31 + hash_of_even_rows(self, 200, 100, 100);
+    hash = hash * 31 + hash_of_call(self, 4);
+    return hash * 31 + hash_of_call(self, 5);
+}
+
 /* Every platform and width of wave must give these. They change only with the order of additions.
  */
 Test(floats, have_the_same_bits_everywhere) {
-    const uint64_t wanted[] = {0xf67730dbb5d23602, 0x6313ca272abdc2b0, 0x9cf56a4bc8b59a3a,
-                               0xafe0a279cdb12607};
+    const uint64_t wanted[] = {0xfcd0b5f7b4296c32, 0xf48e54fd0e5ff6b7, 0xac16f1d03f9304bd,
+                               0x46a5ce771b3287c1};
     for (cprim_type type = CPRIM_F16; type <= CPRIM_F64; type++) {
         for (size_t offset = 0; offset < 2; offset++) {
             sums self = sums_new(type, offset);
-            uint64_t hash = 0;
-            for (size_t call = 0; call < CALLS; call++) {
-                hash = hash * 31 + hash_of_call(&self, call);
-            }
-            ASSERT_EQUAL(hash, wanted[type - CPRIM_F16]);
+            ASSERT_EQUAL(hash_of_all(&self), wanted[type - CPRIM_F16]);
             trial_end(&self.memory);
         }
     }
@@ -101,13 +124,14 @@ Test(floats, have_the_same_bits_beside_a_busy_stream) {
 
 Test(floats, an_actual_count_gives_the_bits_of_that_count) {
     sums whole = sums_new(CPRIM_F32, 0);
-    const uint64_t actual = 140003;
-    sums counted = whole;
-    sums cut = whole;
-    counted.rows.items = counted.items = cprim_first(whole.items, &actual);
-    cut.rows.items.count = cut.items.count = cut.keys.count = actual;
-    for (size_t call = 0; call < CALLS; call++) {
-        ASSERT_EQUAL(hash_of_call(&counted, call), hash_of_call(&cut, call));
+    for (uint64_t actual = FEW; actual < COUNT; actual *= 2) {
+        sums counted = whole;
+        sums cut = whole;
+        counted.rows.items = counted.items = cprim_first(whole.items, &actual);
+        cut.rows.items.count = cut.items.count = cut.keys.count = actual;
+        for (size_t call = 0; call < CALLS; call++) {
+            ASSERT_EQUAL(hash_of_call(&counted, call), hash_of_call(&cut, call));
+        }
     }
     trial_end(&whole.memory);
 }

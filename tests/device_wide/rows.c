@@ -4,7 +4,7 @@
 /* Its rows are to lie within the first `*used` items. Those behind may make it long enough for the
  * work to be balanced. */
 static column make_input(trial *self, cprim_op op, cprim_type from, cprim_type to, size_t *used) {
-    *used = size_near(self, scan_tile_items(from, to, CPRIM_TILE_BYTES, UINT32_MAX));
+    *used = size_near(self, scan_tile_items(from, to, CPRIM_TILE_BYTES, CPRIM_ROW_TILE_ITEMS));
     const column items = operands_for(self, op, from, to, *used);
     if (one_in(self, 3)) {
         return items;
@@ -53,6 +53,44 @@ static void try_scan_rows(trial *self, cprim_op op, cprim_type from, cprim_type 
 
 TYPED_TEST(scan_rows) {
     for_each_arithmetic(*type, CPRIM_XOR, try_scan_rows);
+}
+
+/* No gap is over twice as long as the row behind it, so tiles are copied with their gaps. */
+static void try_close_rows(trial *self, cprim_type type) {
+    const size_t longest = PICK(self, 3, 40, 3000, 30000);
+    const size_t n = PICK(self, 20000, CPRIM_FEW_ROW_UNITS);
+    const column input = operands_for(self, CPRIM_ADD, type, type, n);
+    column begins = new_column(self, any_count_type(self), n);
+    column ends = new_column(self, any_count_type(self), n);
+    size_t count = 0;
+    for (size_t at = 0; at < n; count++) {
+        const size_t length = below(self, longest);
+        at += below(self, 2 * length + 1);
+        set_bits(begins, count, at < n ? at : n);
+        at += length;
+        set_bits(ends, count, at < n ? at : n);
+    }
+    begins.count = ends.count = count;
+    const bool is_in_place = one_in(self, 2);
+    const column results = new_column(self, type, count);
+    const column output = is_in_place ? input : new_column(self, type, n);
+    const cprim_out out = out_of(self, output);
+    const cprim_rows rows = {is_in_place ? view_of_out(out) : view_of(self, input),
+                             view_of(self, begins), view_of(self, ends)};
+    ASSERT_OK(cprim_reduce_rows(test_queue(), rows, CPRIM_ADD, out_of(self, results), NULL));
+    choose_exclusive(self);
+    ASSERT_OK(cprim_scan_rows(test_queue(), rows, CPRIM_ADD, out, &self->options));
+    for (size_t row = 0; row < count; row++) {
+        set(results, row,
+            plain_scan(self, CPRIM_ADD, input, get_bits(begins, row), get_bits(ends, row), output));
+    }
+}
+
+Test(rows, with_short_gaps) {
+    const cprim_type types[] = {CPRIM_U8, CPRIM_I16, CPRIM_F32, CPRIM_U64};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        repeat_trial(types[i], 2, try_close_rows);
+    }
 }
 
 /* The buffers' guards are the check. */

@@ -76,9 +76,17 @@ TYPED_TEST(unique) {
     repeat_trial(*type, 4, try_unique);
 }
 
+/* Near the edge of a tile, for few items or for many. */
+static size_t size_by_key(trial *self, cprim_type from, cprim_type to) {
+    const size_t tile = scan_tile_items(from, to, CPRIM_RUN_TILE_BYTES, CPRIM_RUN_TILE_ITEMS);
+    if (one_in(self, 5)) {
+        return CPRIM_FEW_RUN_ITEMS / tile * tile + size_near(self, tile);
+    }
+    return size_near(self, PICK(self, CPRIM_FEW_RUN_TILE_ITEMS, tile));
+}
+
 static void try_reduce_by_key(trial *self, cprim_op op, cprim_type from, cprim_type to) {
-    size_t n =
-        size_near(self, scan_tile_items(from, to, CPRIM_RUN_TILE_BYTES, CPRIM_RUN_TILE_ITEMS));
+    size_t n = size_by_key(self, from, to);
     const column keys = keys_in_runs(self, any_type(self, false), n);
     const column values = operands_for(self, op, from, to, n);
     cprim_out outs[2];
@@ -107,8 +115,7 @@ TYPED_TEST(reduce_by_key) {
 }
 
 static void try_scan_by_key(trial *self, cprim_op op, cprim_type from, cprim_type to) {
-    size_t n =
-        size_near(self, scan_tile_items(from, to, CPRIM_RUN_TILE_BYTES, CPRIM_RUN_TILE_ITEMS));
+    size_t n = size_by_key(self, from, to);
     const bool is_in_place = from == to && one_in(self, 3);
     const column keys = keys_in_runs(self, any_type(self, false), n);
     const column values = operands_for(self, op, from, to, n);
@@ -127,6 +134,27 @@ static void try_scan_by_key(trial *self, cprim_op op, cprim_type from, cprim_typ
 
 TYPED_TEST(scan_by_key) {
     for_each_arithmetic(*type, CPRIM_XOR, try_scan_by_key);
+}
+
+/* Each tile's first key is then written while its neighbour may still want it. */
+Test(runs, a_scan_may_replace_its_keys) {
+    for (size_t n = CPRIM_FEW_RUN_ITEMS; n <= CPRIM_FEW_RUN_ITEMS + 1; n++) {
+        trial self = trial_new(n, "%zu keys", n);
+        self.is_plain = true;
+        const column keys = new_column(&self, CPRIM_U32, n);
+        const column values = odd_items(&self, CPRIM_U32, n);
+        for (size_t i = 0; i < n; i++) {
+            set_bits(keys, i, i / 1536);
+        }
+        const cprim_out out = out_of(&self, keys);
+        ASSERT_OK(cprim_scan_by_key(test_queue(), view_of_out(out), view_of(&self, values),
+                                    CPRIM_ADD, out, NULL));
+        for (size_t begin = 0, end = 0; begin < n; begin = end) {
+            end = end_of_run(keys, begin, n);
+            plain_scan(&self, CPRIM_ADD, values, begin, end, keys);
+        }
+        trial_end(&self);
+    }
 }
 
 Test(runs, a_nan_may_be_the_first_key_of_a_run) {
