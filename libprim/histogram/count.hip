@@ -17,7 +17,7 @@ namespace {
 
 constexpr uint32_t threads = 512;
 constexpr uint32_t unit_blocks = 3;
-constexpr uint32_t granule = 8192;
+constexpr uint32_t granule = 4096;
 constexpr uint32_t byte_values = 256;
 
 // A part's counts fit 32 bits. With many bins it is short, since its common bins may not be those
