@@ -50,6 +50,7 @@
 #include <cprim/search.h>
 #include <cprim/select.h>
 #include <cprim/shuffle.h>
+#include <cprim/sort.h>
 #include <cprim/sorted.h>
 #include <cprim/transform.h>
 

@@ -277,6 +277,7 @@ typedef enum cprim_op {
  *     the other searches          yes                 -           MINUS_ONE
  *     sorted searches             -                   yes         DESCENDING, index
  *     index_create                -                   -           DESCENDING
+ *     sorts, top-k, merge         -                   -           DESCENDING
  *     select, partition           yes                 -           -
  *     the three scans             -                   -           EXCLUSIVE
  *     all others                  -                   -           -
@@ -297,7 +298,7 @@ enum {
     CPRIM_BITWISE = 0x02,         /* EQ and NE compare floats by their bits */
     CPRIM_IGNORE_CASE = 0x04,     /* EQ and NE on U8 fold ASCII letters */
     CPRIM_NON_OVERLAPPING = 0x08, /* count and find_all take matches greedily from the left */
-    CPRIM_DESCENDING = 0x10,      /* the sorted input is in exactly the reverse order */
+    CPRIM_DESCENDING = 0x10,      /* the order of sorted keys is the reverse */
     CPRIM_MINUS_ONE = 0x20,       /* "not found" gives all ones, which is -1 in a signed output */
     CPRIM_LATEST = 0x40,          /* longest_suffix takes the latest occurrence, not the earliest */
     CPRIM_EXCLUSIVE = 0x80        /* a scan leaves out the item itself */

@@ -24,18 +24,30 @@ CPRIM_DEVICE void release_next_kernel() {
 #endif
 }
 
-template <class... Parameters>
-hipError_t launch_dependent(void (*kernel)(Parameters...), const LaunchShape &shape,
-                            detail::Same<Parameters>... arguments) {
+// Asking takes as long as a launch. The answer holds for all the library's kernels.
+template <class Kernel>
+hipError_t can_launch_early([[maybe_unused]] Kernel *kernel, [[maybe_unused]] hipStream_t stream,
+                            bool &can) {
+    can = false;
 #ifdef CPRIM_HAS_DEPENDENT_LAUNCH
-    const cudaStream_t stream = shape.stream != nullptr ? shape.stream : cudaStreamLegacy;
     cudaFuncAttributes compiled{};
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     CPRIM_TRY_LAUNCH(cudaFuncGetAttributes(&compiled, kernel));
-    CPRIM_TRY_LAUNCH(cudaStreamIsCapturing(stream, &capture));
+    CPRIM_TRY_LAUNCH(
+        cudaStreamIsCapturing(stream != nullptr ? stream : cudaStreamLegacy, &capture));
     // A new card may run code that was built for an old one, and so does not wait. A graph would
     // get edges of a kind that the application's cudaGraphGetEdges may refuse to list.
-    if (compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone) {
+    can = compiled.ptxVersion >= 90 && capture == cudaStreamCaptureStatusNone;
+#endif
+    return hipSuccess;
+}
+
+template <class... Parameters>
+hipError_t launch_early_if([[maybe_unused]] bool can, void (*kernel)(Parameters...),
+                           const LaunchShape &shape, detail::Same<Parameters>... arguments) {
+#ifdef CPRIM_HAS_DEPENDENT_LAUNCH
+    if (can) {
+        const cudaStream_t stream = shape.stream != nullptr ? shape.stream : cudaStreamLegacy;
         cudaLaunchAttribute early{};
         early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
         early.val.programmaticStreamSerializationAllowed = 1;
@@ -45,6 +57,14 @@ hipError_t launch_dependent(void (*kernel)(Parameters...), const LaunchShape &sh
     }
 #endif
     return launch(kernel, shape, arguments...);
+}
+
+template <class... Parameters>
+hipError_t launch_dependent(void (*kernel)(Parameters...), const LaunchShape &shape,
+                            detail::Same<Parameters>... arguments) {
+    bool is_early = false;
+    CPRIM_TRY_LAUNCH(can_launch_early(kernel, shape.stream, is_early));
+    return launch_early_if(is_early, kernel, shape, arguments...);
 }
 
 } // namespace cprim

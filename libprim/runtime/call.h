@@ -27,7 +27,7 @@ typedef struct cprim_operand {
     const char *name;
     cprim_view items;
     bool is_output;
-    bool works_in_place;
+    const char *replaced_by; /* the output that may be this input */
 } cprim_operand;
 
 typedef struct cprim_call {

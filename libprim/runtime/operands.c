@@ -203,12 +203,14 @@ cprim_status cprim_call_first_items(cprim_call *call, const char *name, cprim_ou
 void cprim_call_allow_in_place(cprim_call *call, const char *output, const char *input) {
     for (cprim_operand *each = call->operands; each < call->operands + call->operand_count;
          each++) {
-        each->works_in_place |= strcmp(each->name, each->is_output ? output : input) == 0;
+        if (!each->is_output && strcmp(each->name, input) == 0) {
+            each->replaced_by = output;
+        }
     }
 }
 
 static bool is_in_place(const cprim_operand *output, const cprim_operand *input) {
-    return output->works_in_place && input->works_in_place &&
+    return input->replaced_by != NULL && strcmp(input->replaced_by, output->name) == 0 &&
            input->items.data == output->items.data && input->items.stride == output->items.stride &&
            cprim_view_is_packed(&input->items);
 }

@@ -1,0 +1,359 @@
+// Sorts short rows with a bitonic network in registers, so the spread of the keys does not matter.
+//
+// A wave looks at as many rows as it has lanes. Each row gets a team of lanes, a power of two, with
+// 16 slots for each lane. Rows with teams of the same size are sorted side by side. Slots past a
+// row's end hold the highest key.
+#include "device/collectives.hpp"
+#include "device/launch.hpp"
+#include "device/rows.hpp"
+#include "device/shared_copy.hpp"
+#include "sort/key_order.hpp"
+#include "sort/short_rows.h"
+
+using namespace cprim;
+using namespace cprim::sort;
+
+namespace {
+
+constexpr uint32_t threads = 128;
+constexpr uint32_t lane_slots = 16;
+static_assert(lane_slots * min_wave_size == CPRIM_SHORT_ROW_KEYS);
+
+template <class Word, bool IsStable>
+struct Entry {
+    Word key;
+
+    static CPRIM_DEVICE Entry of(Word key, uint32_t /*index*/) { return {key}; }
+    CPRIM_DEVICE bool operator<(const Entry &other) const { return key < other.key; }
+};
+
+template <>
+struct Entry<uint32_t, true> {
+    uint64_t both;
+
+    static CPRIM_DEVICE Entry of(uint32_t key, uint32_t index) {
+        return {uint64_t{key} << 32 | index};
+    }
+    CPRIM_DEVICE uint32_t index() const { return static_cast<uint32_t>(both); }
+    CPRIM_DEVICE bool operator<(const Entry &other) const { return both < other.both; }
+};
+
+template <>
+struct Entry<uint64_t, true> {
+    uint32_t high, low, position;
+
+    static CPRIM_DEVICE Entry of(uint64_t key, uint32_t index) {
+        return {static_cast<uint32_t>(key >> 32), static_cast<uint32_t>(key), index};
+    }
+    CPRIM_DEVICE uint32_t index() const { return position; }
+    CPRIM_DEVICE bool operator<(const Entry &other) const {
+        const uint64_t rest = uint64_t{low} << 32 | position;
+        const uint64_t others_rest = uint64_t{other.low} << 32 | other.position;
+        return high != other.high ? high < other.high : rest < others_rest;
+    }
+};
+
+// One stage within each lane: slot i meets slot i ^ partner.
+template <class Item, uint32_t LaneSlots>
+CPRIM_DEVICE void exchange_within(Item (&own)[LaneSlots], uint32_t partner) {
+    CPRIM_UNROLL
+    for (uint32_t i = 0; i < LaneSlots; ++i) {
+        if (i < (i ^ partner)) {
+            const Item a = own[i];
+            const Item b = own[i ^ partner];
+            own[i] = b < a ? Item{b} : Item{a};
+            own[i ^ partner] = b < a ? Item{a} : Item{b};
+        }
+    }
+}
+
+// One stage between lanes. A mirrored one takes the other lane's slots in reverse.
+template <bool IsMirrored, class Item>
+CPRIM_DEVICE void exchange_between(Item (&own)[lane_slots], uint32_t partner) {
+    const uint32_t other_lane = lane_number() ^ partner;
+    const bool keeps_lower = lane_number() < other_lane;
+    const auto kept = [&](const Item mine, const Item theirs) {
+        return (theirs < mine) == keeps_lower ? Item{theirs} : Item{mine};
+    };
+    CPRIM_UNROLL
+    for (uint32_t i = 0; i < lane_slots / 2; ++i) {
+        const uint32_t j = lane_slots - 1 - i;
+        const Item for_i = wave_shuffle(own[IsMirrored ? j : i], other_lane);
+        const Item for_j = wave_shuffle(own[IsMirrored ? i : j], other_lane);
+        own[i] = kept(own[i], for_i);
+        own[j] = kept(own[j], for_j);
+    }
+}
+
+// Ends a merge, once each run of `slots` has the right items.
+template <uint32_t Slots, class Item, uint32_t LaneSlots>
+CPRIM_DEVICE void merge_within(Item (&own)[LaneSlots]) {
+    if constexpr (Slots > 1) {
+        exchange_within(own, Slots / 2);
+        merge_within<Slots / 2>(own);
+    }
+}
+
+template <uint32_t Slots, class Item, uint32_t LaneSlots>
+CPRIM_DEVICE void sort_within(Item (&own)[LaneSlots]) {
+    if constexpr (Slots > 1) {
+        sort_within<Slots / 2>(own);
+        exchange_within(own, Slots - 1);
+        merge_within<Slots / 2>(own);
+    }
+}
+
+template <class Item>
+CPRIM_DEVICE void merge_lanes(Item (&own)[lane_slots], uint32_t team_lanes) {
+    CPRIM_NO_UNROLL
+    for (uint32_t lanes = 2; lanes <= team_lanes; lanes *= 2) {
+        exchange_between<true>(own, lanes - 1);
+        CPRIM_NO_UNROLL
+        for (uint32_t gap = lanes / 4; gap != 0; gap /= 2) {
+            exchange_between<false>(own, gap);
+        }
+        merge_within<lane_slots>(own);
+    }
+}
+
+struct alignas(16) Team {
+    uint64_t first; // of its input while it loads, and of its output afterwards
+    uint32_t count;
+};
+
+// A wave's shared memory, and the rows that it sorts at once.
+template <class Word>
+struct Batch {
+    Word *bits;
+    uint16_t *indices;
+    Team *teams;
+    uint32_t slot_bits; // the logarithm of a team's slots
+    uint32_t team_count;
+    uint32_t lane_bits; // the logarithm of the lanes that move a row
+
+    // A spare slot for each lane keeps the lanes on different banks.
+    static CPRIM_DEVICE uint32_t padded(uint32_t slot) { return slot + slot / lane_slots; }
+
+    // Neighbouring lanes take neighbouring items. Calls visit(padded slot, place in memory).
+    template <class Visit>
+    CPRIM_FLATTEN CPRIM_DEVICE void for_each_item(Visit visit) const {
+        const uint32_t lanes = 1U << lane_bits;
+        const uint32_t lane = lane_number() & (lanes - 1);
+        CPRIM_NO_UNROLL
+        for (uint32_t i = lane_number() >> lane_bits; i < team_count;
+             i += wave_size() >> lane_bits) {
+            const Team team = teams[i];
+            uint32_t slot = padded((i << slot_bits) + lane);
+            uint64_t place = team.first + lane;
+            CPRIM_NO_UNROLL
+            for (uint32_t offset = lane; offset < team.count; offset += lanes) {
+                visit(slot, place);
+                slot += padded(logical_lanes);
+                place += logical_lanes;
+            }
+        }
+    }
+
+    // The padded slot that held the key which belongs in this one.
+    CPRIM_DEVICE uint32_t origin(uint32_t slot) const { return padded(indices[slot]); }
+};
+
+template <class Word>
+CPRIM_DEVICE void load_keys(const cprim_short_row_job &job, const Batch<Word> &batch) {
+    const cprim_view &keys = job.rows.items;
+    if (job.order.bytes == sizeof(Word) && keys.indices == nullptr && keys.stride == sizeof(Word)) {
+        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+            copy_to_shared<Word>(reinterpret_cast<unsigned char *>(batch.bits + slot),
+                                 static_cast<const unsigned char *>(keys.data) +
+                                     place * sizeof(Word));
+        });
+        await_copies();
+    } else {
+        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+            batch.bits[slot] =
+                static_cast<Word>(load_scalar(item_address(keys, place), job.order.bytes));
+        });
+    }
+    wave_sync();
+}
+
+// No lane has keys past its first `Slots` slots, so the network can stop there.
+template <class Word, bool IsStable, uint32_t Slots>
+CPRIM_DEVICE void sort_keys(const cprim_short_row_job &job, const Batch<Word> &batch) {
+    using Item = Entry<Word, IsStable>;
+    const uint32_t first = lane_number() * lane_slots;
+    const uint32_t count = batch.teams[first >> batch.slot_bits].count;
+    const uint32_t offset = first & ((1U << batch.slot_bits) - 1);
+    Word *const bits = batch.bits + batch.padded(first);
+    Item own[Slots];
+    with_key_function<Word, sizeof(Word) == 8>(job.order, [&](auto key_of) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < Slots; ++i) {
+            own[i] = Item::of(offset + i < count ? key_of(bits[i]) : ~Word{0}, first + i);
+        }
+    });
+    sort_within<Slots>(own);
+    if constexpr (Slots == lane_slots) {
+        merge_lanes(own, (1U << batch.slot_bits) / lane_slots);
+    }
+    const auto put_back = [&](auto bits_of) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < Slots; ++i) {
+            if constexpr (IsStable) {
+                batch.indices[batch.padded(first) + i] = static_cast<uint16_t>(own[i].index());
+            } else {
+                bits[i] = bits_of(own[i].key);
+            }
+        }
+    };
+    if (job.order.is_float) {
+        put_back([&](Word key) { return bits_of(key, job.order); });
+    } else {
+        put_back([&](Word key) { return integer_key(key, job.order); });
+    }
+    wave_sync();
+}
+
+template <class Word, bool IsStable>
+CPRIM_DEVICE void write_keys(const cprim_short_row_job &job, const Batch<Word> &batch) {
+    with_width(job.order.bytes, [&](auto zero) {
+        using Scalar = decltype(zero);
+        if constexpr (std::is_same_v<WordOf<Scalar>, Word>) {
+            batch.for_each_item([&](uint32_t slot, uint64_t place) {
+                const Word bits = batch.bits[IsStable ? batch.origin(slot) : slot];
+                store(static_cast<Scalar *>(job.sorted) + place, static_cast<Scalar>(bits));
+            });
+        }
+    });
+}
+
+template <class Word>
+CPRIM_DEVICE void write_positions(const cprim_short_row_job &job, const Batch<Word> &batch) {
+    const uint32_t offset_mask = (1U << batch.slot_bits) - 1;
+    if (job.carried == nullptr) {
+        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+            store_position(job.positions, place, batch.indices[slot] & offset_mask);
+        });
+        return;
+    }
+    // They may be sorted in place, so they pass through the memory that held the keys.
+    const uint32_t words = count_bytes(job.positions.type) / sizeof(uint32_t);
+    const auto *const from = static_cast<const uint32_t *>(job.carried);
+    auto *const to = static_cast<uint32_t *>(job.positions.data);
+    for (uint32_t word = 0; word < words; ++word) {
+        wave_sync();
+        batch.for_each_item(
+            [&](uint32_t slot, uint64_t place) { batch.bits[slot] = from[place * words + word]; });
+        wave_sync();
+        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+            to[place * words + word] = static_cast<uint32_t>(batch.bits[batch.origin(slot)]);
+        });
+    }
+}
+
+// As few as hold the longest of the lanes' rows, up to a logical wave.
+CPRIM_DEVICE uint32_t lane_bits_for(uint32_t count) {
+    uint32_t bits = lowest_bit(logical_lanes);
+    while (bits > 1 && !wave_any(count > 1U << (bits - 1))) {
+        --bits;
+    }
+    return bits;
+}
+
+// Top-k's positions past the ends of the lanes' rows.
+CPRIM_DEVICE void mark_left_over(const cprim_short_row_job &job, uint64_t row, uint64_t count,
+                                 bool is_short) {
+    for (LaneMask rows = wave_ballot(is_short && count < job.k); rows != 0; rows &= rows - 1) {
+        const uint64_t first = wave_shuffle(row, lowest_bit(rows)) * job.k;
+        for (uint64_t i = wave_shuffle(count, lowest_bit(rows)) + lane_number(); i < job.k;
+             i += wave_size()) {
+            store_position(job.positions, first + i, UINT64_MAX);
+        }
+    }
+}
+
+template <class Word, bool IsStable>
+CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
+    sort_short_rows(const CPRIM_GRID_CONSTANT cprim_short_row_job job) {
+    CPRIM_SHARED(Word[threads * (lane_slots + 1)], all_bits);
+    CPRIM_SHARED(uint16_t[IsStable ? threads * (lane_slots + 1) : 1], all_indices);
+    CPRIM_SHARED(Team[threads], all_teams);
+    const uint32_t first_lane = wave_in_block() * wave_size();
+    const uint64_t rows = actual_rows(job.rows);
+    const uint64_t keys = actual_count(job.rows.items);
+    const LaneMask lower_lanes = (LaneMask{1} << lane_number()) - 1;
+    for (uint64_t first = uint64_t{wave_number()} * job.wave_rows; first < rows;
+         first += uint64_t{wave_count()} * job.wave_rows) {
+        const uint64_t number = first + lane_number();
+        const bool exists = number < rows && lane_number() < job.wave_rows;
+        const Range row = exists ? row_of(job.rows, number, keys) : Range{0, 0};
+        const bool is_short = exists && row.size() <= CPRIM_SHORT_ROW_KEYS;
+        const uint32_t count = is_short ? static_cast<uint32_t>(row.size()) : 0;
+        const uint32_t slot_bits = bit_width(larger(count, lane_slots) - 1);
+        if (IsStable && job.positions.data != nullptr) {
+            mark_left_over(job, number, count, is_short);
+        }
+        bool waits = count != 0;
+        for (LaneMask waiting = wave_ballot(waits); waiting != 0; waiting = wave_ballot(waits)) {
+            const uint32_t batch_bits = shuffle_word(slot_bits, lowest_bit(waiting));
+            const bool fits = waits && slot_bits == batch_bits;
+            const LaneMask fitting = wave_ballot(fits);
+            const Batch<Word> batch = {
+                all_bits + first_lane * (lane_slots + 1),
+                all_indices + (IsStable ? first_lane * (lane_slots + 1) : 0),
+                all_teams + first_lane,
+                batch_bits,
+                smaller(count_bits(fitting), wave_size() * lane_slots >> batch_bits),
+                lane_bits_for(fits ? count : 0)};
+            const uint32_t team = count_bits(fitting & lower_lanes);
+            const bool joins = fits && team < batch.team_count;
+            waits = waits && !joins;
+            wave_sync();
+            batch.teams[lane_number()].count = 0;
+            wave_sync();
+            if (joins) {
+                batch.teams[team] = {row.begin, count};
+            }
+            wave_sync();
+            load_keys(job, batch);
+            if (batch.lane_bits <= 2) {
+                sort_keys<Word, IsStable, 4>(job, batch);
+            } else if (batch.lane_bits == 3) {
+                sort_keys<Word, IsStable, 8>(job, batch);
+            } else {
+                sort_keys<Word, IsStable, lane_slots>(job, batch);
+            }
+            if (IsStable && job.k != 0) {
+                if (joins) {
+                    batch.teams[team] = {number * job.k,
+                                         static_cast<uint32_t>(smaller(job.k, count))};
+                }
+                wave_sync();
+            }
+            if (job.sorted != nullptr) {
+                write_keys<Word, IsStable>(job, batch);
+            }
+            if (IsStable && job.positions.data != nullptr) {
+                write_positions(job, batch);
+            }
+        }
+    }
+}
+
+} // namespace
+
+hipError_t cprim_launch_short_sort(cprim_short_row_job job, bool is_stable,
+                                   const cprim_device_traits *traits, hipStream_t stream) {
+    // Few rows are spread over more waves, because a wave may have to take its rows one by one.
+    const uint64_t rows = job.rows.begins.count;
+    const uint64_t spread = rows / (uint64_t{traits->compute_units} * 128) + 1;
+    job.wave_rows =
+        spread < traits->wave_width ? static_cast<uint32_t>(spread) : traits->wave_width;
+    const uint32_t block_rows = job.wave_rows * (threads / traits->wave_width);
+    const LaunchShape shape = {grid_for(rows / block_rows + 1), threads, stream};
+    return with_register(job.order.bytes, [&](auto zero) {
+        using Word = decltype(zero);
+        return launch(is_stable ? sort_short_rows<Word, true> : sort_short_rows<Word, false>, shape,
+                      job);
+    });
+}
