@@ -23,6 +23,7 @@ function(cprim_add_peer rocprim_header)
 endfunction()
 
 add_subdirectory(device_wide)
+add_subdirectory(sort)
 add_subdirectory(search)
 add_subdirectory(items)
 add_subdirectory(motif)

@@ -31,6 +31,7 @@ extern bench_settings bench;
 /* ---- Suites */
 
 void bench_device_wide(void);
+void bench_sort(void);
 void bench_search(void);
 void bench_items(void);
 void bench_motifs(void);
@@ -42,6 +43,7 @@ void bench_copies(void);
 void bench_runtime(void);
 void bench_sorted(void);
 void bench_hunt(void);
+void bench_hunt_sorts(void);
 
 /* ---- Errors end the program. */
 

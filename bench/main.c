@@ -23,7 +23,7 @@ static const char usage[] =
     "  --runs N       runs for each median (9)\n"
     "  --no-peers     time only cprim and the hardware's limit\n"
     "  --hunt SEED    in place of the usual cases, make up inputs and print the slowest\n"
-    "  --seconds N    how long to hunt (60)\n"
+    "  --seconds N    how long to hunt among sorts, and again among searches (60)\n"
     "\n"
     "Exits 0, or 1 if an answer was wrong, or 2 on an error.\n";
 
@@ -109,6 +109,7 @@ int main(int argc, char **argv) {
 
     bench_report_open();
     if (bench.hunts) {
+        bench_hunt_sorts();
         bench_hunt();
         return bench_report_close();
     }
@@ -122,6 +123,7 @@ int main(int argc, char **argv) {
     bench_runtime();
     bench_sorted();
     bench_device_wide();
+    bench_sort();
     /* Last, because the device is slower for a while after its largest input is freed. */
     bench_search();
     return bench_report_close();

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cprim/detail/wave.hpp>
+
+// SplitMix64's step.
+CPRIM_DEVICE uint64_t mix(uint64_t bits) {
+    bits += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
