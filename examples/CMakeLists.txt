@@ -27,6 +27,11 @@ foreach(name first_search gather_blocks in_application prompt_lookup)
   add_test(NAME example_${name} COMMAND ${name})
 endforeach()
 
+foreach(name failed_requests join sparse_matrix)
+  add_example(${name} ${name}.c cprim::hip)
+  add_test(NAME example_${name} COMMAND ${name} --small)
+endforeach()
+
 foreach(name fasta_motif ngram_overlap)
   add_example(${name} ${name}.c)
   add_test(NAME example_${name}
