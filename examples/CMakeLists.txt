@@ -19,11 +19,12 @@ function(add_example name source)
   endif()
 endfunction()
 
+add_example(first_pipeline first_pipeline.c)
 add_example(first_search first_search.c)
 add_example(gather_blocks gather_blocks.c)
 add_example(in_application in_application.c cprim::hip)
 add_example(prompt_lookup prompt_lookup.c)
-foreach(name first_search gather_blocks in_application prompt_lookup)
+foreach(name first_pipeline first_search gather_blocks in_application prompt_lookup)
   add_test(NAME example_${name} COMMAND ${name})
 endforeach()
 

@@ -1,4 +1,4 @@
-"""The targets and tables of docs/device-wide.md: reduce, scan, select, histogram and transform."""
+"""The targets and tables of docs/timings/device-wide.md."""
 
 import re
 from itertools import product

@@ -29,12 +29,12 @@ def key_items(case):
     return int(case.name.rsplit("/", 1)[1])
 
 
-def panel(title, cases, x_of):
+def panel(title, cases, x_of, series=SERIES):
     commands = [f"set title {quoted(title if cases else title + ': not measured')} offset 0,-0.7"]
     if not cases:
         return commands + ["set xrange [1:10]; set yrange [1:10]; plot NaN notitle"]
     layers, data, all_times = [], [], []
-    for _, time_of, colour, style in SERIES:
+    for _, time_of, colour, style in series:
         by_x = {}
         for case in cases:
             if time_of(case):
@@ -53,11 +53,11 @@ def panel(title, cases, x_of):
                        "plot " + ", ".join(layers), *data]
 
 
-def draw(panels, columns, x_label, x_tics, caption):
+def draw(panels, columns, x_label, x_tics, caption, series=SERIES):
     rows = math.ceil(len(panels) / columns)
     height = rows * PANEL_HEIGHT + LEGEND_HEIGHT
     legend = ", ".join(f"NaN with {style} lc '{colour}' title {quoted(name)}"
-                       for name, _, colour, style in SERIES)
+                       for name, _, colour, style in series)
     share = (height - LEGEND_HEIGHT) / height
     commands = [f"set terminal svg size {WIDTH},{height} font 'sans-serif,12' noenhanced "
                 "background 'white'",

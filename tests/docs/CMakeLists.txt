@@ -18,8 +18,8 @@ target_link_libraries(doc_snippets PRIVATE cprim::device cprim::hip)
 add_test(NAME doc_snippets
   COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target doc_snippets)
 
-add_test(NAME readme_shows_first_search WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  COMMAND bash -c "[[ $(<README.md) == *\"$(<examples/first_search.c)\"* ]]")
+add_test(NAME readme_shows_first_pipeline WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND bash -c "[[ $(<README.md) == *\"$(<examples/first_pipeline.c)\"* ]]")
 
 add_test(NAME changelog_opens_with_this_version
   COMMAND grep -m 1 "^## " ${PROJECT_SOURCE_DIR}/CHANGELOG.md)

@@ -78,12 +78,23 @@ class PerformancePage(unittest.TestCase):
         self.assertEqual(self.row("find_all in text", results)[1::2], ["1.50 R", "met"])
 
     def test_the_device_wide_calls_have_a_page_of_their_own(self):
-        shutil.copy(ROOT / "docs/device-wide.md", self.page)
+        shutil.copy(ROOT / "docs/timings/device-wide.md", self.page)
         ended = self.run_on([case("scan/U8", 210, F=100, CUB=420)], "--device-wide")
         self.assertEqual(ended.returncode, 0, ended.stderr)
         page = self.page.read_text(encoding="utf-8")
         self.assertIn("| Scan of bytes | ≤ 2 F | 2.10 F | `scan/U8` | **missed** |", page)
         self.assertIn("| `scan/U8` | 210 | 2.10 F | 2.00 × CUB |", page)
+
+    @unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
+    def test_the_sorts_have_a_page_and_a_plot_of_their_own(self):
+        shutil.copy(ROOT / "docs/timings/sort.md", self.page)
+        ended = self.run_on([case("sort/usual/32/uniform", 100, CUB=125)], "--sort")
+        self.assertEqual(ended.returncode, 0, ended.stderr)
+        self.assertIn("| ≥ 1.3 × CUB's speed | 1.25 × | `sort/usual/32/uniform` | **missed** |",
+                      self.page.read_text(encoding="utf-8"))
+        words = "".join(ElementTree.parse(self.folder / "sort.svg").getroot().itertext())
+        self.assertIn("CUB", words)
+        self.assertIn("64-bit keys: not measured", words)
 
     def test_a_bad_run_changes_nothing(self):
         before = self.page.read_bytes()

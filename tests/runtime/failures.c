@@ -197,6 +197,37 @@ Test(failures, each_runtime_call_in_turn_faults) {
 }
 #endif
 
+Test(failures, a_sort_in_place_that_gets_no_memory_leaves_its_input) {
+    enum { COUNT = 20000 };
+    static uint32_t pageable[2 * COUNT];
+    uint32_t *const places[] = {pageable,
+                                lasting_memory(test_queue(), CPRIM_MEMORY_PINNED, sizeof pageable)};
+    for (size_t place = 0; place < COUNT_OF(places); place++) {
+        uint32_t *const keys = places[place];
+        uint32_t *const values = keys + COUNT;
+        for (uint32_t i = 0; i < 2 * COUNT; i++) {
+            keys[i] = 2 * COUNT - i;
+        }
+        size_t nth = 0;
+        for (cprim_status status = CPRIM_ERROR_OUT_OF_MEMORY; status != CPRIM_SUCCESS;) {
+            ASSERT_EQUAL(status, CPRIM_ERROR_OUT_OF_MEMORY);
+            for (uint32_t i = 0; i < 2 * COUNT; i++) {
+                ASSERT_EQUAL(keys[i], 2 * COUNT - i);
+            }
+            ASSERT_OK(cprim_context_trim(test_context(), NULL));
+            break_allocation(++nth);
+            status =
+                cprim_sort_pairs(test_queue(), CPRIM_VIEW(keys, COUNT), CPRIM_VIEW(values, COUNT),
+                                 CPRIM_OUT(keys, COUNT), CPRIM_OUT(values, COUNT), NULL);
+            break_allocation(0);
+            ASSERT_OK(cprim_queue_finish(test_queue()));
+        }
+        cr_assert_gt(nth, 1);
+        ASSERT_EQUAL(keys[0], COUNT + 1);
+        ASSERT_EQUAL(values[0], 1);
+    }
+}
+
 /* ---- Memory over time */
 
 Test(memory, spare_scratch_is_given_up_before_an_allocation_fails) {

@@ -114,7 +114,7 @@ static const cprim_motif *motif(void) {
     X(convert, false, IN, CPRIM_OUT_AS(CPRIM_F32, data->out, count))                               \
     X(gather, false, KEY, IN, OUT)                                                                 \
     X(scatter, false, IN, IN, CPRIM_ADD, OUT)                                                      \
-    X(sort, false, CPRIM_VIEW((int16_t *)data->in, count), CPRIM_NO_OUT, OUT)                      \
+    X(sort, false, CPRIM_VIEW_AS(CPRIM_I16, data->in, count), CPRIM_NO_OUT, OUT)                   \
     X(sort_pairs, false, IN, IN, CPRIM_NO_OUT, OUT)                                                \
     X(sort_rows, false, ROWS, OUT, CPRIM_NO_OUT)                                                   \
     X(top_k, false, IN, 9, CPRIM_OUT(data->out, 9), CPRIM_OUT(data->out + 9, 9))                   \
