@@ -17,6 +17,9 @@ namespace {
 
 constexpr uint32_t threads = CPRIM_MERGE_THREADS;
 
+template <class Scalar>
+constexpr uint32_t tile_keys = threads * CPRIM_MERGE_THREAD_KEYS(sizeof(Scalar));
+
 // With room for what a cursor reads past the end.
 template <class Scalar>
 constexpr uint32_t staged_bytes =
@@ -38,18 +41,25 @@ CPRIM_DEVICE Count split(Count outputs, Count a_count, Count b_count, IsBefore b
     return low;
 }
 
-__global__ void __launch_bounds__(threads)
-    split_tiles(const cprim_merge_job job, const uint32_t tile_keys) {
+template <class Scalar>
+CPRIM_FLATTEN __global__ void __launch_bounds__(threads) split_tiles(const cprim_merge_job job) {
     release_next_kernel();
     const uint64_t a_count = actual_count(job.a);
     const uint64_t b_count = actual_count(job.b);
+    const auto b_is_before = [&](uint64_t j, uint64_t i) {
+        const unsigned char *const a = item_address(job.a, i);
+        const unsigned char *const b = item_address(job.b, j);
+        // Both first fields are on their way at once, since each step waits for memory.
+        const WordOf<Scalar> a_bits = load<Scalar>(a);
+        const WordOf<Scalar> b_bits = load<Scalar>(b);
+        const auto a_key = key_of(a_bits, job.order);
+        const auto b_key = key_of(b_bits, job.order);
+        return b_key != a_key ? b_key < a_key
+                              : compare_fields(b, a, 1, job.order.fields, job.order) < 0;
+    };
     grid_stride_loop(job.most_tiles + 1, [&](uint64_t tile) {
-        job.splits[tile] =
-            split(smaller(tile * tile_keys, a_count + b_count), a_count, b_count,
-                  [&](uint64_t j, uint64_t i) {
-                      return compare_fields(item_address(job.b, j), item_address(job.a, i), 0,
-                                            job.order.fields, job.order) < 0;
-                  });
+        job.splits[tile] = split(smaller(tile * tile_keys<Scalar>, a_count + b_count), a_count,
+                                 b_count, b_is_before);
     });
 }
 
@@ -181,14 +191,13 @@ template <class Scalar>
 CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
     merge(const CPRIM_GRID_CONSTANT cprim_merge_job job) {
     constexpr uint32_t thread_keys = CPRIM_MERGE_THREAD_KEYS(sizeof(Scalar));
-    constexpr uint32_t tile_keys = threads * thread_keys;
     auto *const origins = reinterpret_cast<uint16_t *>(tile_memory() + staged_bytes<Scalar>);
     await_previous_kernel();
     const uint64_t a_count = actual_count(job.a);
     const uint64_t total = a_count + actual_count(job.b);
-    for (uint64_t number = blockIdx.x; number * tile_keys < total; number += gridDim.x) {
-        const uint64_t first = number * tile_keys;
-        const uint64_t count = smaller(total - first, tile_keys);
+    for (uint64_t number = blockIdx.x; number * tile_keys<Scalar> < total; number += gridDim.x) {
+        const uint64_t first = number * tile_keys<Scalar>;
+        const uint64_t count = smaller(total - first, tile_keys<Scalar>);
         const uint64_t a_first = job.splits[number];
         // The splits of inputs that are not sorted may go back, or leap.
         const uint64_t from_a = smaller(larger(job.splits[number + 1], a_first) - a_first, count);
@@ -213,14 +222,13 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
 } // namespace
 
 hipError_t cprim_launch_merge(const cprim_merge_job *job, hipStream_t stream) {
-    const uint32_t tile_keys = threads * CPRIM_MERGE_THREAD_KEYS(job->order.bytes);
-    CPRIM_TRY_LAUNCH(
-        launch(split_tiles, thread_for_each(job->most_tiles, threads, stream), *job, tile_keys));
     return with_word(job->order.bytes, [&](auto zero) {
         using Scalar = decltype(zero);
+        CPRIM_TRY_LAUNCH(
+            launch(split_tiles<Scalar>, thread_for_each(job->most_tiles, threads, stream), *job));
         const bool lists_origins = job->positions.data != nullptr || job->order.fields > 1;
         const size_t bytes =
-            staged_bytes<Scalar> + (lists_origins ? tile_keys * sizeof(uint16_t) : 0);
+            staged_bytes<Scalar> + (lists_origins ? tile_keys<Scalar> * sizeof(uint16_t) : 0);
         return launch_dependent(merge<Scalar>, {grid_for(job->most_tiles), threads, stream, bytes},
                                 *job);
     });

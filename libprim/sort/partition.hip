@@ -39,11 +39,13 @@ struct Storage {
     Ranking<threads>::Counters counters; // and after the ranking, each slot's digit
     int64_t offsets[digits];             // from a slot to its place
     Tile tile;
+    uint32_t wanted_slots; // all, unless the job has a limit
     bool needs_ballots;
 };
 
-// Notes where the tile's first key with each digit goes in the bucket.
-CPRIM_DEVICE void find_places(const cprim_radix_job &job, const Level &level, const Tile &tile,
+// Notes where the tile's first key with each digit goes in the bucket. Gives whether the thread's
+// digit is the last that may share a range with a key before the job's limit.
+CPRIM_DEVICE bool find_places(const cprim_radix_job &job, const Level &level, const Tile &tile,
                               Storage &storage) {
     const cprim_bucket &bucket = tile.bucket;
     uint64_t in_bucket = 0;
@@ -59,11 +61,14 @@ CPRIM_DEVICE void find_places(const cprim_radix_job &job, const Level &level, co
     if (threadIdx.x < digits) {
         storage.offsets[threadIdx.x] = static_cast<int64_t>(lower_digits + before_tile);
     }
+    const uint64_t wanted = smaller(job.limit - bucket.begin, bucket.count) + job.range_keys;
+    return lower_digits < wanted &&
+           (wanted <= lower_digits + in_bucket || threadIdx.x == digits - 1);
 }
 
 // Ends the counting, and begins the taking.
 CPRIM_DEVICE void find_slots(const cprim_bucket &bucket, const Ranking<threads> &ranking,
-                             Storage &storage) {
+                             bool has_last_digit, Storage &storage) {
     __syncthreads();
     const uint32_t in_tile = threadIdx.x < digits ? ranking.total() : 0;
     const uint32_t slot = block_exclusive_sum<threads>(in_tile).before;
@@ -73,6 +78,9 @@ CPRIM_DEVICE void find_slots(const cprim_bucket &bucket, const Ranking<threads> 
         int64_t &offset = storage.offsets[threadIdx.x];
         const uint64_t place = smaller(bucket.count - in_tile, static_cast<uint64_t>(offset));
         offset = static_cast<int64_t>(bucket.begin + place - slot);
+    }
+    if (has_last_digit) {
+        storage.wanted_slots = slot + in_tile;
     }
     __syncthreads();
 }
@@ -93,7 +101,7 @@ CPRIM_DEVICE bool move_values(const cprim_radix_job &job, const Tile &tile, cons
     auto *const to = reinterpret_cast<Unit *>(destination(job.values, bucket.side));
     bool is_stable = true;
     const auto write = [&](int unit, auto unit_of) {
-        block_loop<threads>(tile.count, [&](ptrdiff_t slot) {
+        block_loop<threads>(storage.wanted_slots, [&](ptrdiff_t slot) {
             const uint32_t digit = slot_digits[slot];
             const uint32_t origin = origins[slot];
             store(to + unit + slot * units + storage.offsets[digit] * units, unit_of(origin));
@@ -133,7 +141,7 @@ CPRIM_DEVICE bool move_tile(const cprim_radix_job &job, const Level &level, Stor
         reinterpret_cast<const Scalar *>(source(job.keys, bucket.side)) + first;
     Word held[rounds] = {};
     strip.for_each([&](int round, int item) { held[round] = load<Scalar>(from + item); });
-    find_places(job, level, tile, storage);
+    const bool has_last_digit = find_places(job, level, tile, storage);
 
     const uint32_t shift = bucket.shift;
     uint32_t packed_digits[rounds / 4] = {};
@@ -145,7 +153,7 @@ CPRIM_DEVICE bool move_tile(const cprim_radix_job &job, const Level &level, Stor
             ranking.count(digit);
         });
     });
-    find_slots(bucket, ranking, storage);
+    find_slots(bucket, ranking, has_last_digit, storage);
 
     ranking.take(
         strip, storage.needs_ballots,
@@ -164,7 +172,7 @@ CPRIM_DEVICE bool move_tile(const cprim_radix_job &job, const Level &level, Stor
 
     auto *const to = reinterpret_cast<Scalar *>(destination(job.keys, bucket.side));
     with_key_function<Scalar>(job.order, [&](auto key_of) {
-        block_loop<threads>(tile.count, [&](ptrdiff_t slot) {
+        block_loop<threads>(storage.wanted_slots, [&](ptrdiff_t slot) {
             const Scalar bits = staged[slot];
             const uint32_t digit = digit_of(key_of(bits), shift);
             store(to + slot + storage.offsets[digit], bits);
