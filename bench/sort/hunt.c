@@ -96,8 +96,8 @@ static void report(const kind *self) {
     const bool is_over_r = self->call == BENCH_TOP_K;
     const char *const unit = is_over_r ? "R" : "x the peer's speed";
     const double power = is_over_r ? 1 : -1;
-    bench_note("%s (%s): %u cases, on average %.2f %s", self->name, self->target, self->cases,
-               exp(power * self->log_sum / self->cases), unit);
+    bench_note("%s (%s): %u cases of seed %u, on average %.2f %s", self->name, self->target,
+               self->cases, bench.hunt_seed, exp(power * self->log_sum / self->cases), unit);
     for (size_t i = 0; i < SHOWN && i < self->cases; i++) {
         bench_note("  %6.2f %s", pow(self->slowest[i].slowness, power), self->slowest[i].name);
     }

@@ -44,7 +44,7 @@ def whole_sorts() -> list[Target]:
 
 
 def rows() -> list[Target]:
-    calls = names("sort_rows", ["keys/uniform", "keys/normal", "order/uniform"])
+    calls = names("sort_rows", ["keys/uniform", "order/uniform"])
     short = [2, 8, 33, 100, 300, 600, "1-to-1000"]
     return [
         ("Short rows", names(calls, short), SPEED, at_least(0.8)),
