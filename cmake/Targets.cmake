@@ -4,6 +4,7 @@ option(CPRIM_QUICK_PROGRAMS
   "Compile all but the library barely optimised and for one AMD target, for a build that is not run" OFF)
 
 function(cprim_compile_quickly target)
+  target_compile_definitions(${target} PRIVATE CPRIM_QUICK_PROGRAMS)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-O0>)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)

@@ -71,8 +71,9 @@ struct Tile {
     CPRIM_DEVICE uint64_t b_place(uint32_t key) const { return first - a_first + (key - a_count); }
 
     CPRIM_DEVICE const unsigned char *address(const cprim_merge_job &job, uint32_t key) const {
-        return key < a_count ? item_address(job.a, a_first + key)
-                             : item_address(job.b, b_place(key));
+        // On AMD, a choice between references would move the job to scratch memory.
+        const cprim_view input = key < a_count ? cprim_view{job.a} : cprim_view{job.b};
+        return item_address(input, key < a_count ? a_first + key : b_place(key));
     }
 };
 

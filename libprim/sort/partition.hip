@@ -149,7 +149,7 @@ CPRIM_DEVICE bool move_tile(const cprim_radix_job &job, const Level &level, Stor
     with_key_function<Scalar>(job.order, [&](auto key_of) {
         strip.for_each([&](int round, int) {
             const uint32_t digit = digit_of(key_of(held[round]), shift);
-            packed_digits[round / 4] += digit << round % 4 * digit_bits;
+            packed_digits[round / 4] += digit << round % 4 * int{digit_bits};
             ranking.count(digit);
         });
     });

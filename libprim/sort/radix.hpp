@@ -3,6 +3,7 @@
 
 #include "device/block_loop.hpp"
 #include "device/dependent_launch.hpp"
+#include "device/select_bytes.hpp"
 #include "device/shared_copy.hpp"
 #include "device/work_list.hpp"
 #include "sort/key_order.hpp"
@@ -34,7 +35,7 @@ CPRIM_DEVICE uint32_t digit_of(Word key, uint32_t shift) {
 }
 
 CPRIM_DEVICE uint32_t byte_of(uint32_t word, int which) {
-    return __byte_perm(word, 0, 0x4440 + static_cast<uint32_t>(which));
+    return select_bytes(word, 0, 0x4440 + static_cast<uint32_t>(which));
 }
 
 CPRIM_DEVICE uint32_t next_side(uint32_t side) {

@@ -46,13 +46,7 @@ public:
     // Calls visit(batch) in all lanes together.
     template <class Visit>
     CPRIM_FLATTEN CPRIM_DEVICE void for_each_batch(Visit visit) const {
-        CPRIM_UNROLL
-        for (int number = 0; number < last_batch; ++number) {
-            if (number >= whole_batches_) {
-                break;
-            }
-            visit(Batch{number * batch, first_ + number * batch_items(), batch_items()});
-        }
+        visit_whole_batches<0>(visit);
         if (last_items_ != 0) {
             visit(Batch{last_batch * batch, first_ + whole_batches_ * batch_items(),
                         last_items_ - static_cast<int>(lane_number())});
@@ -77,6 +71,17 @@ private:
     static_assert(Rounds % batch == 0);
 
     static CPRIM_DEVICE int batch_items() { return batch * static_cast<int>(wave_size()); }
+
+    // Not a loop, because clang does not unroll one that both ends early and has ballots.
+    template <int Number, class Visit>
+    CPRIM_FLATTEN CPRIM_DEVICE void visit_whole_batches(Visit &visit) const {
+        if constexpr (Number < last_batch) {
+            if (Number < whole_batches_) {
+                visit(Batch{Number * batch, first_ + Number * batch_items(), batch_items()});
+                visit_whole_batches<Number + 1>(visit);
+            }
+        }
+    }
 
     int first_, whole_batches_, last_items_;
 };

@@ -2,6 +2,9 @@
 
 #include <iostream> // older rocPRIM uses it without including it
 
+// This must come first, as the next one lacks it.
+#include <rocprim/functional.hpp>
+
 #include <rocprim/device/device_merge.hpp>
 #include <rocprim/device/device_radix_sort.hpp>
 #include <rocprim/device/device_segmented_radix_sort.hpp>

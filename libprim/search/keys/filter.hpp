@@ -9,6 +9,7 @@
 // memory, and the other only where that one says yes.
 #pragma once
 
+#include "device/select_bytes.hpp"
 #include "search/keys/set.h"
 
 #include <cprim/detail/wave.hpp>
@@ -25,16 +26,6 @@ CPRIM_DEVICE uint32_t class_of(uint32_t key_bytes, uint32_t item_bytes) {
     return key_bytes + smaller(item_bytes, word_bytes) >= 8 + word_bytes
                ? uint32_t{CPRIM_LONG_KEY_CLASS}
                : smaller(key_bytes, word_bytes) - 1;
-}
-
-// __byte_perm, which on AMD goes through scratch memory unless the selector is a constant.
-CPRIM_DEVICE uint32_t select_bytes(uint32_t low, uint32_t high, uint32_t selector) {
-#ifdef __HIP_DEVICE_COMPILE__
-    const uint32_t pairs = (selector & 0x77) | (selector & 0x7700) << 8;
-    return __builtin_amdgcn_perm(high, low, (pairs | pairs << 4) & 0x07070707);
-#else
-    return __byte_perm(low, high, selector);
-#endif
 }
 
 // What each table knows of a gram.
