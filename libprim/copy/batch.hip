@@ -27,21 +27,47 @@ struct Buffer {
     uint64_t bytes;
 };
 
+CPRIM_DEVICE bool is_packed_u32(const cprim_view &bounds) {
+    return bounds.type == CPRIM_U32 && bounds.stride == sizeof(uint32_t) &&
+           bounds.indices == nullptr;
+}
+
+struct Placement {
+    Range row, room;
+};
+
+CPRIM_DEVICE Placement read_placement(const cprim_packing &packing, uint64_t number) {
+    const cprim_rows &rows = packing.rows;
+    const cprim_out &offsets = packing.offsets;
+    const auto room_from = [&](uint64_t offset) {
+        return Range{smaller<uint64_t>(offset, packing.items.count), packing.items.count};
+    };
+    if (offsets.data == nullptr) {
+        return {row_of(rows, number), {number * packing.width, (number + 1) * packing.width}};
+    }
+    // The usual types. With no choice between them, the three loads are on their way at once.
+    if (is_packed_u32(rows.begins) && is_packed_u32(rows.ends) && offsets.type == CPRIM_U32) {
+        const auto entry = [&](const void *array) {
+            return uint64_t{static_cast<const uint32_t *>(array)[number]};
+        };
+        const uint64_t begin = entry(rows.begins.data);
+        const uint64_t given_end = entry(rows.ends.data);
+        const uint64_t offset = entry(offsets.data);
+        const uint64_t end = smaller(given_end, actual_count(rows.items));
+        return {{smaller(begin, end), end}, room_from(offset)};
+    }
+    const auto *const offset =
+        static_cast<const unsigned char *>(offsets.data) + number * count_bytes(offsets.type);
+    return {row_of(rows, number), room_from(load_count(offset, offsets.type))};
+}
+
 // A row as far as it has room, or the places that it leaves free.
 template <class Source>
 CPRIM_DEVICE Buffer<Source> read_row(const cprim_packing &packing, uint64_t number) {
     if (number >= actual_rows(packing.rows)) {
         return {};
     }
-    const cprim_out &offsets = packing.offsets;
-    const Range row = row_of(packing.rows, number);
-    Range room = {number * packing.width, (number + 1) * packing.width};
-    if (offsets.data != nullptr) {
-        const auto *const offset =
-            static_cast<const unsigned char *>(offsets.data) + number * count_bytes(offsets.type);
-        room = {smaller<uint64_t>(load_count(offset, offsets.type), packing.items.count),
-                packing.items.count};
-    }
+    const auto [row, room] = read_placement(packing, number);
     const uint64_t bytes = smaller(row.size(), room.size()) * packing.item_bytes;
     unsigned char *const to =
         static_cast<unsigned char *>(packing.items.data) + room.begin * packing.item_bytes;

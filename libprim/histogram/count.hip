@@ -15,8 +15,8 @@
 namespace cprim::histogram {
 namespace {
 
-constexpr uint32_t threads = 512;
-constexpr uint32_t unit_blocks = 3;
+constexpr uint32_t threads = 768;
+constexpr uint32_t unit_blocks = 2;
 constexpr uint32_t granule = 4096;
 constexpr uint32_t byte_values = 256;
 

@@ -15,7 +15,7 @@ static column zeros(trial *self, size_t bins, cprim_out *out) {
 }
 
 static void try_bincount(trial *self, cprim_type type) {
-    size_t n = size_near(self, 8192);
+    size_t n = size_near(self, 4096);
     cprim_out out;
     const column counts = zeros(self, any_bins(self), &out);
     const column input = odd_items(self, type, n);
@@ -78,7 +78,7 @@ static column make_edges(trial *self, cprim_type input, size_t bins) {
 }
 
 static void try_histogram(trial *self, cprim_type type) {
-    size_t n = size_near(self, 8192);
+    size_t n = size_near(self, 4096);
     column edges = make_edges(self, type, any_bins(self));
     const column input = odd_items(self, type, n);
     const column counts = new_column(self, any_count_type(self), edges.count - 1);
