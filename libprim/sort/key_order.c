@@ -3,7 +3,7 @@
 cprim_key_order cprim_key_order_of(cprim_type type, bool is_descending, bool has_ties) {
     const cprim_number_format format = cprim_number_format_of(cprim_scalar_of(type));
     const uint32_t bytes = (uint32_t)cprim_scalar_size(type);
-    const uint64_t mask = UINT64_MAX >> (64 - 8 * bytes);
+    const uint64_t mask = bytes == 8 ? UINT64_MAX : (UINT64_C(1) << 8 * bytes) - 1;
     const bool is_float = format.infinity != 0;
     /* +0 has the key of -0, or the next. */
     const uint64_t positive_base = format.infinity + (has_ties ? 0 : 1);

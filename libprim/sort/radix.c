@@ -49,7 +49,8 @@ static void size_blocks(const cprim_device_traits *traits, radix_plan *plan) {
     const size_t in_registers =
         (size_t)CPRIM_PARTITION_THREADS *
         CPRIM_PARTITION_THREAD_KEYS(job->keys.bytes, job->values.bytes != 0);
-    const size_t most_tile_keys = smaller(job->most_tile_bytes / slot_bytes, in_registers);
+    const size_t most_tile_keys =
+        smaller(job->most_tile_bytes / larger(slot_bytes, 1), in_registers);
     /* Few keys are spread over all the units. */
     job->tile_keys = (uint32_t)smaller(most_tile_keys / step * step,
                                        round_up(keys / traits->compute_units + 1, step));

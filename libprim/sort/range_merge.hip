@@ -23,7 +23,7 @@ CPRIM_DEVICE uint32_t place_of(const Scalar *keys, uint32_t count, uint32_t rang
     uint32_t place = 0;
     for (uint32_t first = 0; first < count; first += searches * range_keys) {
         uint32_t found[searches] = {};
-        for (uint32_t step = 1U << (bit_width(range_keys) - 1); step != 0; step /= 2) {
+        for (uint32_t step = 1U << bit_width(range_keys / 2); step != 0; step /= 2) {
             CPRIM_UNROLL
             for (uint32_t i = 0; i < searches; ++i) {
                 const uint32_t begin = first + i * range_keys;

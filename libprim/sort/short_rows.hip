@@ -196,7 +196,7 @@ CPRIM_DEVICE void sort_keys(const cprim_short_row_job &job, const Batch<Word> &b
     if constexpr (Slots == lane_slots) {
         merge_lanes(own, (1U << batch.slot_bits) / lane_slots);
     }
-    const auto put_back = [&](auto bits_of) {
+    const auto put_back = [&]([[maybe_unused]] auto bits_of) {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
             if constexpr (IsStable) {

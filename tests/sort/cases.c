@@ -89,7 +89,8 @@ Test(cases, negative_nans_come_last_with_their_bits) {
         for (size_t i = 1; i < NUMBERS; i++) {
             ASSERT_EQUAL(sorted[i - 1] < sorted[i], true);
         }
-        ASSERT_ITEMS(sorted + NUMBERS, uint32_t, ~0U, ~25U, ~50U, ~75U, ~100U, ~125U);
+        ASSERT_ITEMS((const void *)(sorted + NUMBERS), uint32_t, ~0U, ~25U, ~50U, ~75U, ~100U,
+                     ~125U);
     }
 }
 
@@ -114,7 +115,7 @@ Test(cases, a_sort_of_floats_alone_depends_only_on_their_bits) {
         difference += get_bits(sorted, i) - get_bits(keys, i);
     }
     ASSERT_EQUAL(difference, 0);
-    ASSERT_EQUAL(memcmp(sorted.bytes, backward, sizeof backward), 0);
+    ASSERT_EQUAL(memcmp(sorted.bytes, (const void *)backward, sizeof backward), 0);
     trial_end(&self);
 }
 
