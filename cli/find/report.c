@@ -22,13 +22,17 @@ typedef struct find_report {
     file_state file;
     byte_buffer record;    /* the name of the FASTA record at hand, */
     uint64_t record_bases; /* and how many of its bases came before the segment */
-    uint64_t *key_counts;  /* for --per-key */
+    uint64_t *key_counts;  /* for --per-key: of each key, with each number of mismatches */
 
     bool has_matched, has_trouble;
     uint64_t searched_bytes;
     bool shows_progress;
     double progress_time; /* when it was last shown */
 } find_report;
+
+static size_t counts_per_key(const find_request *request) {
+    return (size_t)request->mismatches + 1;
+}
 
 void *open_find_report(void *totals) {
     find_report *const self = allocate_zeros(1, sizeof *self);
@@ -133,7 +137,9 @@ static void take_matches(find_report *self, const searcher *from, const segment 
     self->file.key = key_of(matches, chosen);
     if (request->goal == FIND_PER_KEY) {
         for (size_t i = 0; i < matches->count; i++) {
-            self->key_counts[key_of(matches, i) / (request->fasta ? 2 : 1)]++;
+            const size_t key = key_of(matches, i) / (request->fasta ? 2 : 1);
+            const size_t mismatches = matches->mismatches != NULL ? matches->mismatches[i] : 0;
+            self->key_counts[key * counts_per_key(request) + mismatches]++;
         }
     } else if (request->goal == FIND_ALL) {
         hide_progress(self);
@@ -148,13 +154,27 @@ static void take_matches(find_report *self, const searcher *from, const segment 
     }
 }
 
+/* The key's total, and then if mismatches are allowed, its matches with none, one, and so on. */
+static void print_key_counts(const find_report *self, size_t key) {
+    const size_t parts = counts_per_key(self->request);
+    const uint64_t *const counts = self->key_counts + key * parts;
+    uint64_t total = 0;
+    for (size_t i = 0; i < parts; i++) {
+        total += counts[i];
+    }
+    print_number(self->out, total, parts > 1 ? ':' : '\n');
+    for (size_t i = 0; parts > 1 && i < parts; i++) {
+        print_number(self->out, counts[i], i + 1 < parts ? ':' : '\n');
+    }
+}
+
 static void print_summary(const find_report *self, const key_list *keys, const input_file *file) {
     const find_goal goal = self->request->goal;
     if (goal == FIND_PER_KEY) {
         for (size_t k = 0; k < keys->count; k++) {
             print_name(self, file);
             print_number(self->out, keys->lines[k], ':');
-            print_number(self->out, self->key_counts[k], '\n');
+            print_key_counts(self, k);
         }
     } else if (goal == FIND_COUNT) {
         print_name(self, file);
@@ -178,7 +198,8 @@ static void end_file(find_report *self, const key_list *keys, const segment *par
         self->searched_bytes += self->file.searched_bytes;
     }
     if (self->key_counts != NULL) {
-        memset(self->key_counts, 0, keys->count * sizeof *self->key_counts);
+        memset(self->key_counts, 0,
+               keys->count * counts_per_key(self->request) * sizeof *self->key_counts);
     }
     self->file = (file_state){0};
 }
@@ -191,7 +212,8 @@ verdict report_matches(void *report, printer *to, searcher *from, const segment 
     const bool stops_at_a_match = self->request->goal == FIND_FIRST || part->is_backwards;
     self->out = to;
     if (self->request->goal == FIND_PER_KEY && self->key_counts == NULL) {
-        self->key_counts = allocate_zeros(wanted->keys->count, sizeof *self->key_counts);
+        self->key_counts = allocate_zeros(wanted->keys->count * counts_per_key(self->request),
+                                          sizeof *self->key_counts);
     }
     if (part->starts_record) {
         const char *const name = from->searched->names.data + part->name;

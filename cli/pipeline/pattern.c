@@ -56,10 +56,14 @@ bool parse_motifs(pattern *self, cprim_syntax syntax, uint32_t mismatches) {
 
 void upload_pattern(pattern *self, gpu *device) {
     const key_list *const keys = self->keys;
-    if (self->motifs != NULL || self->key_on_device != NULL || self->key_set != NULL) {
+    if (self->motif_set != NULL || self->key_on_device != NULL || self->key_set != NULL) {
         return;
     }
-    if (keys->count == 1) {
+    const cprim_options options = {sizeof options, .flags = self->flags & CPRIM_IGNORE_CASE};
+    if (self->motifs != NULL) {
+        require(cprim_motif_set_create(device->queue, self->motifs, self->count, &self->motif_set,
+                                       &options));
+    } else if (keys->count == 1) {
         const size_t bytes = keys->bytes.size;
         require(cprim_alloc(device->queue, CPRIM_MEMORY_DEVICE, bytes, &self->key_on_device));
         require(cprim_memcpy(device->queue, self->key_on_device, keys->bytes.data, bytes, NULL));
@@ -68,8 +72,6 @@ void upload_pattern(pattern *self, gpu *device) {
         const cprim_rows rows = {
             CPRIM_VIEW_AS(keys->type->type, keys->bytes.data, keys->bounds[keys->count]),
             CPRIM_VIEW(keys->bounds, keys->count), CPRIM_VIEW(keys->bounds + 1, keys->count)};
-        cprim_options options = CPRIM_OPTIONS_INIT;
-        options.flags = self->flags & CPRIM_IGNORE_CASE;
         require(cprim_keys_create(device->queue, rows, &self->key_set, &options));
     }
 }
@@ -82,6 +84,7 @@ void free_pattern(pattern *self, gpu *device) {
         (void)cprim_free(device->queue, self->key_on_device);
     }
     (void)cprim_keys_destroy(self->key_set);
+    (void)cprim_motif_set_destroy(self->motif_set);
     free(self->motifs);
     free(self->lengths);
 }

@@ -5,11 +5,6 @@
 #include "keys/keys.h"
 #include "pipeline/gpu.h"
 
-/* A motif's number shares 32 bits with its count of mismatches, which is at most 256. */
-enum { MISMATCH_BITS = 9 };
-
-_Static_assert(2 * MOST_MOTIFS <= 1 << (32 - MISMATCH_BITS), "each strand of a motif has a number");
-
 typedef struct pattern {
     const key_list *keys;
     uint32_t flags;      /* CPRIM_IGNORE_CASE and CPRIM_BITWISE */
@@ -20,6 +15,7 @@ typedef struct pattern {
     cprim_motif **motifs; /* NULL for keys. In DNA, 2k is key k and 2k + 1 its other strand. */
     void *key_on_device;
     cprim_keys *key_set;
+    cprim_motif_set *motif_set;
 } pattern;
 
 pattern key_pattern(const key_list *keys, uint32_t flags, bool is_overlapping);

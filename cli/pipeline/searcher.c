@@ -14,35 +14,27 @@ void open_searcher(searcher *self, gpu *device, size_t batch_bytes) {
     /* More than start at one position, so that each round gets further. */
     self->capacity = smaller(batch_bytes, MOST_MATCHES) + wanted->count;
     const size_t item_bytes = round_up(batch_bytes, ALIGNMENT);
-    const size_t list_bytes = round_up(listing_room(self) * sizeof(uint32_t), ALIGNMENT);
-    const size_t total_bytes = (wanted->motifs != NULL ? wanted->count : 1) * sizeof(uint64_t);
+    const size_t list_bytes = round_up(self->capacity * sizeof(uint32_t), ALIGNMENT);
+    const size_t lists = wanted->motifs != NULL ? 3 : 2;
     void *memory = NULL;
-    require(cprim_alloc(self->queue, CPRIM_MEMORY_DEVICE, item_bytes + 2 * list_bytes + total_bytes,
-                        &memory));
-    self->items = memory;
-    self->positions = (uint32_t *)memory + item_bytes / sizeof(uint32_t);
-    self->details = self->positions + list_bytes / sizeof(uint32_t);
-    self->totals = (uint64_t *)memory + (item_bytes + 2 * list_bytes) / sizeof(uint64_t);
+    require(cprim_alloc(self->queue, CPRIM_MEMORY_DEVICE,
+                        ALIGNMENT + item_bytes + lists * list_bytes, &memory));
+    self->total = memory;
+    self->items = (char *)memory + ALIGNMENT;
+    uint32_t *const first_list = (uint32_t *)memory + (ALIGNMENT + item_bytes) / sizeof(uint32_t);
+    const size_t list_room = list_bytes / sizeof(uint32_t);
+    self->on_device = (match_list){first_list, first_list + list_room,
+                                   lists == 3 ? first_list + 2 * list_room : NULL, 0};
 }
 
 void close_searcher(searcher *self) {
     if (self->queue != NULL) {
-        (void)cprim_free(self->queue, self->items);
+        (void)cprim_free(self->queue, self->total);
         (void)cprim_queue_destroy(self->queue);
     }
     free(self->listed.positions);
     free(self->listed.keys);
     free(self->listed.mismatches);
-}
-
-static void move_match(const match_list *list, size_t to, size_t from) {
-    list->positions[to] = list->positions[from];
-    if (list->keys != NULL) {
-        list->keys[to] = list->keys[from];
-    }
-    if (list->mismatches != NULL) {
-        list->mismatches[to] = list->mismatches[from];
-    }
 }
 
 static void keep_first_in_line(match_list *list, const batch *in) {

@@ -19,6 +19,16 @@ static inline uint32_t key_of(const match_list *matches, size_t i) {
     return matches->keys != NULL ? matches->keys[i] : 0;
 }
 
+static inline void move_match(const match_list *list, size_t to, size_t from) {
+    list->positions[to] = list->positions[from];
+    if (list->keys != NULL) {
+        list->keys[to] = list->keys[from];
+    }
+    if (list->mismatches != NULL) {
+        list->mismatches[to] = list->mismatches[from];
+    }
+}
+
 typedef struct searcher {
     const pattern *wanted;
     bool first_in_line; /* only each line's first match is kept */
@@ -27,10 +37,10 @@ typedef struct searcher {
 
     cprim_queue *queue;
     size_t capacity; /* matches that one call can list */
-    /* On the device, in one allocation. `details` are keys or mismatches. */
+    /* On the device, in one allocation. */
+    uint64_t *total;
     char *items;
-    uint32_t *positions, *details;
-    uint64_t *totals;
+    match_list on_device;
 
     const batch *searched;
     /* `listed` has the matches that lie in [first, limit) and start before `covered`. */
@@ -50,8 +60,6 @@ bool next_matches(searcher *self, const segment *part, size_t *from, match_list 
 
 /* ---- listing.c */
 
-/* The room that list_matches needs in `positions` and `details`. */
-size_t listing_room(const searcher *self);
 /* Fills `listed` and sets `covered`, for the searcher's `first` and `limit`. */
 void list_matches(searcher *self);
 

@@ -273,6 +273,8 @@ typedef enum cprim_op {
  *     keys_find_all, keys_count   -                   -           NON_OVERLAPPING
  *     keys_search_rows            -                   -           MINUS_ONE
  *     motif_find_all              IGNORE_CASE         -           NON_OVERLAPPING
+ *     motif_set_create            IGNORE_CASE         -           -
+ *     the searches for such a set -                   -           -
  *     longest_suffix              -                   -           MINUS_ONE, LATEST
  *     the other searches          yes                 -           MINUS_ONE
  *     sorted searches             -                   yes         DESCENDING, index

@@ -173,6 +173,38 @@ cprim_status cprim_motif_find_all(cprim_queue *queue, cprim_view input, const cp
                                   cprim_out positions, cprim_out mismatches, cprim_out total,
                                   const cprim_options *options);
 
+/* ---- Many motifs in one pass -----------------------------------------------------------------
+ * Each motif keeps its own length, syntax and mismatches, and matches as it would alone. The input
+ * is as for cprim_motif_find_all. Motifs that are specific enough to be looked up share one pass,
+ * as guides of 20 bases with up to 5 mismatches do. Each of the others costs a pass of its own. */
+
+typedef struct cprim_motif_set cprim_motif_set;
+
+/* The set has its own copy of up to 2^22 motifs, serves any queue on that device, and may outlive
+ * the context. It takes at most 16 KiB of device memory a motif, plus 1 MiB. CPRIM_IGNORE_CASE is
+ * given here. A NULL motif is refused by its number; a set of none matches nothing.
+ *
+ * This call waits, and cannot be captured. A failure and a scratch query give NULL. */
+cprim_status cprim_motif_set_create(cprim_queue *queue, cprim_motif *const *motifs, size_t count,
+                                    cprim_motif_set **set, const cprim_options *options);
+/* Safe while calls and graphs still use it. It may wait for the device. NULL is fine. */
+cprim_status cprim_motif_set_destroy(cprim_motif_set *set);
+
+/* Every match, by position and then by motif. It writes as many as the first output that is wanted
+ * has room for, and the true total. All four outputs are optional; `total` must be wide enough for
+ * n times the number of motifs. Scratch is 18 bytes for each item of room and each motif, plus 16
+ * MiB.
+ *
+ *     input "ACGT", DNA "CG", and "CC" with 1   positions {0, 1, 1}, which {1, 0, 1},
+ *                                               mismatches {1, 0, 1}, total 3 */
+cprim_status cprim_motif_set_find_all(cprim_queue *queue, cprim_view input,
+                                      const cprim_motif_set *set, cprim_out positions,
+                                      cprim_out which, cprim_out mismatches, cprim_out total,
+                                      const cprim_options *options);
+/* counts[k] is how many matches motif k has: {1, 2} above. Scratch is 8 bytes a motif. */
+cprim_status cprim_motif_set_count(cprim_queue *queue, cprim_view input, const cprim_motif_set *set,
+                                   cprim_out counts, const cprim_options *options);
+
 /* ---- Longest suffix: prompt lookup for speculative decoding ---------------------------------- */
 
 /* For each row of packed integers, the longest suffix of `shortest` to `longest` items that also

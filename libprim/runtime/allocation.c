@@ -141,3 +141,11 @@ size_t cprim_free_abandoned(int device) {
     }
     return bytes;
 }
+
+hipError_t cprim_allocation_release_on(int device, cprim_allocation *allocation) {
+    cprim_device_guard guard;
+    cprim_cleanup_begin(&guard, device);
+    const hipError_t error = cprim_allocation_release(allocation);
+    cprim_cleanup_end(&guard);
+    return error;
+}

@@ -24,6 +24,9 @@ hipError_t cprim_allocation_release(cprim_allocation *allocation);
 /* Frees the memory whoever owns it. They must still let go. */
 void cprim_allocation_revoke(cprim_allocation *allocation);
 
+/* cprim_allocation_release, whichever device is current. */
+hipError_t cprim_allocation_release_on(int device, cprim_allocation *allocation);
+
 void *cprim_allocation_memory(const cprim_allocation *allocation);
 size_t cprim_allocation_bytes(const cprim_allocation *allocation);
 bool cprim_allocation_is_shared(const cprim_allocation *allocation);

@@ -335,3 +335,9 @@ cprim_status cprim_call_run(cprim_call *call, cprim_enqueue *enqueue, void *plan
     }
     return status;
 }
+
+cprim_status cprim_call_refuse_capture(const cprim_call *call, const char *what) {
+    cprim_device_guard guard;
+    CPRIM_TRY(cprim_guard_begin(&guard, call->device));
+    return cprim_guard_end(&guard, cprim_queue_refuse_capture(call->queue, what));
+}

@@ -105,6 +105,9 @@ void cprim_call_allow_in_place(cprim_call *call, const char *output, const char 
  * call takes of the caller's scratch. cprim_call_run does this. */
 cprim_status cprim_call_check_overlap(const cprim_call *call, size_t scratch_bytes);
 
+/* For a call that must wait. `what` begins a sentence. */
+cprim_status cprim_call_refuse_capture(const cprim_call *call, const char *what);
+
 /* Says where `pointer` is, and refuses the memory of another device. */
 cprim_status cprim_call_locate(const cprim_call *call, const char *name, const void *pointer,
                                cprim_place *place);

@@ -7,4 +7,5 @@ cprim_add_sources(cprim_objects
 add_subdirectory(items)
 add_subdirectory(keys)
 add_subdirectory(motif)
+add_subdirectory(motif_set)
 add_subdirectory(suffix)

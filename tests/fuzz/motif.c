@@ -88,8 +88,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     cprim_motif *motif = NULL;
     const cprim_status status = cprim_motif_create(text, syntax, data[1], &motif);
     if (status == CPRIM_SUCCESS) {
-        check_pattern(&motif->as_written, text, syntax, false, data[size / 2]);
-        check_pattern(&motif->case_folded, text, syntax, true, data[size - 1]);
+        check_pattern(motif->as_written, text, syntax, false, data[size / 2]);
+        check_pattern(motif->case_folded, text, syntax, true, data[size - 1]);
     } else {
         require(status == CPRIM_ERROR_INVALID_VALUE && motif == NULL, "bad text gives no motif");
         check_sentence(strlen(text));

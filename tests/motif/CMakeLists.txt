@@ -1,1 +1,1 @@
-cprim_add_test(motif ../search/image.c cases.c harness.c model.c property.c syntax.c)
+cprim_add_test(motif ../search/image.c cases.c harness.c model.c property.c sets.c syntax.c)

@@ -1,7 +1,17 @@
 #include "primitives.h"
 
-/* A set of keys for test_device() and one for other_device(). They live as long as the process. */
+/* It lives as long as the process. */
+static cprim_motif *motif(void) {
+    static cprim_motif *made;
+    if (made == NULL) {
+        ASSERT_OK(cprim_motif_create("{c8} 00 01", CPRIM_SYNTAX_HEX, 1, &made));
+    }
+    return made;
+}
+
+/* Sets for test_device() and for other_device(). So do they. */
 static cprim_keys *sets[2];
+static cprim_motif_set *motif_sets[2];
 static int sets_device; /* the first one's */
 
 static void make_sets(void) {
@@ -11,23 +21,27 @@ static void make_sets(void) {
                              CPRIM_VIEW(bounds + 1, 3)};
     const int devices[] = {test_device(), other_device()};
     sets_device = devices[0];
+    cprim_motif *motifs[] = {motif(), NULL};
+    ASSERT_OK(cprim_motif_create("07 00 00 00 08", CPRIM_SYNTAX_HEX, 0, &motifs[1]));
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         cprim_context *context = NULL;
         cprim_queue *queue = NULL;
         ASSERT_OK(cprim_context_create(&devices[i], 1, &context));
         ASSERT_OK(cprim_queue_create(context, devices[i], 0, &queue));
         ASSERT_OK(cprim_keys_create(queue, rows, &sets[i], NULL));
+        ASSERT_OK(cprim_motif_set_create(queue, motifs, 2, &motif_sets[i], NULL));
         ASSERT_OK(cprim_queue_destroy(queue));
         ASSERT_OK(cprim_context_destroy(context));
     }
+    ASSERT_OK(cprim_motif_destroy(motifs[1]));
 }
 
-static const cprim_keys *set_for(const cprim_queue *queue) {
+static size_t set_number(const cprim_queue *queue) {
     int device = -1;
     if (queue != NULL) {
         ASSERT_OK(cprim_queue_device(queue, &device));
     }
-    return sets[device == sets_device ? 0 : 1];
+    return device == sets_device ? 0 : 1;
 }
 
 void operands_reset(operands *data) {
@@ -39,15 +53,6 @@ void operands_reset(operands *data) {
     }
     memset(data->out, TEST_GARBAGE, sizeof data->out);
     memcpy(data->offsets, (uint32_t[]){0, 100, ITEMS}, sizeof data->offsets);
-}
-
-/* It lives as long as the process. */
-static const cprim_motif *motif(void) {
-    static cprim_motif *made;
-    if (made == NULL) {
-        ASSERT_OK(cprim_motif_create("{c8} 00 01", CPRIM_SYNTAX_HEX, 1, &made));
-    }
-    return made;
 }
 
 #define IN CPRIM_VIEW(data->in, count)
@@ -73,13 +78,18 @@ static const cprim_motif *motif(void) {
     X(search_n, false, IN, CPRIM_VIEW(data->in + 400, 1), 2, ONE)                                  \
     X(find_first_of, false, IN, KEY, ONE)                                                          \
     X(adjacent_find, false, CPRIM_VIEW(data->in + 1, count / 2), ONE)                              \
-    X(keys_find_all, false, IN, set_for(queue), CPRIM_OUT(data->out, 9),                           \
+    X(keys_find_all, false, IN, sets[set_number(queue)], CPRIM_OUT(data->out, 9),                  \
       CPRIM_OUT(data->out + 9, 9), ONE)                                                            \
-    X(keys_count, false, IN, set_for(queue), CPRIM_OUT(data->out, 3))                              \
-    X(keys_search_rows, false, ROWS, set_for(queue), CPRIM_OUT(data->out, 2),                      \
+    X(keys_count, false, IN, sets[set_number(queue)], CPRIM_OUT(data->out, 3))                     \
+    X(keys_search_rows, false, ROWS, sets[set_number(queue)], CPRIM_OUT(data->out, 2),             \
       CPRIM_OUT(data->out + 2, 2), CPRIM_OUT(data->out + 4, 2))                                    \
     X(motif_find_all, false, CPRIM_VIEW((uint8_t *)data->in, BYTES), motif(),                      \
       CPRIM_OUT(data->out, 9), CPRIM_OUT(data->out + 9, 9), ONE)                                   \
+    X(motif_set_find_all, false, CPRIM_VIEW((uint8_t *)data->in, BYTES),                           \
+      motif_sets[set_number(queue)], CPRIM_OUT(data->out, 9), CPRIM_OUT(data->out + 9, 9),         \
+      CPRIM_NO_OUT, ONE)                                                                           \
+    X(motif_set_count, false, CPRIM_VIEW((uint8_t *)data->in, BYTES),                              \
+      motif_sets[set_number(queue)], CPRIM_OUT(data->out, 2))                                      \
     X(longest_suffix, false, ROWS, 1, 20, CPRIM_OUT(data->out, 2), CPRIM_OUT(data->out + 2, 2),    \
       CPRIM_OUT(data->out + 4, 6))                                                                 \
     X(lower_bound, false, IN, IN, OUT)                                                             \
@@ -132,8 +142,8 @@ CALLS(DEFINE)
 #define ROW(name, needs_device_memory, ...) {"cprim_" #name, call_##name, needs_device_memory},
 const primitive primitives[] = {CALLS(ROW)};
 const size_t primitive_count = COUNT_OF(primitives);
-/* cprim_index_create and cprim_keys_create have tests of their own. */
-_Static_assert(COUNT_OF(primitives) + 2 == CALLS_IN_THE_HEADER, "add the new call to CALLS");
+/* The three calls that make an index or a set have tests of their own. */
+_Static_assert(COUNT_OF(primitives) + 3 == CALLS_IN_THE_HEADER, "add the new call to CALLS");
 
 operands primitive_result(const primitive *self, operands *data, size_t count) {
     test_describe("%s of %zu items", self->name, count);

@@ -9,12 +9,7 @@ static cprim_status check_input(const cprim_call *call, const char *name, cprim_
                                 const cprim_keys *keys) {
     CPRIM_TRY(cprim_need_handle(keys, "keys"));
     CPRIM_TRY(cprim_check_view(&input, name));
-    if (keys->device != call->device) {
-        return cprim_fail(CPRIM_ERROR_INVALID_DEVICE,
-                          "keys is on device %d but the queue is on device %d; make a set for each "
-                          "device",
-                          keys->device, call->device);
-    }
+    CPRIM_TRY(cprim_check_set_device(call, "keys", keys->device));
     if (input.type != keys->type) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "%s.type is %s but the keys' type is %s; make them equal", name,

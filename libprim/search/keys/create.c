@@ -134,17 +134,8 @@ static cprim_status check_keys(cprim_call *call, cprim_rows *rows) {
     return CPRIM_SUCCESS;
 }
 
-static cprim_status refuse_capture(const cprim_call *call) {
-    cprim_device_guard guard;
-    CPRIM_TRY(cprim_guard_begin(&guard, call->device));
-    return cprim_guard_end(&guard, cprim_queue_refuse_capture(call->queue, "making a set of keys"));
-}
-
 static hipError_t release(cprim_keys *set) {
-    cprim_device_guard guard;
-    cprim_cleanup_begin(&guard, set->device);
-    const hipError_t error = cprim_allocation_release(set->allocation);
-    cprim_cleanup_end(&guard);
+    const hipError_t error = cprim_allocation_release_on(set->device, set->allocation);
     free(set);
     return error;
 }
@@ -168,7 +159,7 @@ cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys *
     if (call.options.scratch_needed != NULL) {
         return cprim_call_run(&call, build_set, &build);
     }
-    CPRIM_TRY(refuse_capture(&call));
+    CPRIM_TRY(cprim_call_refuse_capture(&call, "making a set of keys"));
 
     cprim_keys *const set = malloc(sizeof *set);
     CPRIM_TRY(cprim_need_memory(set, "a set of keys"));

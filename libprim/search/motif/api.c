@@ -3,6 +3,8 @@
 #include "runtime/sizes.h"
 #include "search/grid.h"
 #include "search/motif/job.h"
+#include "search/motif/operands.h"
+#include "search/motif/pattern.h"
 #include "search/operands.h"
 #include "search/stream.h"
 
@@ -122,28 +124,6 @@ static cprim_status search_piece(cprim_call *call, const void *argument,
                                      "count the mismatches");
 }
 
-static cprim_status take_input(cprim_call *call, cprim_view *input) {
-    CPRIM_TRY(cprim_check_view(input, "input"));
-    if (input->type != CPRIM_U8) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "input.type is %s; pass its bytes as U8",
-                          cprim_name_type(input->type).text);
-    }
-    CPRIM_TRY(cprim_check_packed(input, "input"));
-    return cprim_call_streamable_input(call, input);
-}
-
-static cprim_status check_mismatches(const cprim_out *mismatches, size_t room, uint32_t largest) {
-    CPRIM_TRY(cprim_check_out(mismatches, "mismatches", room));
-    CPRIM_TRY(cprim_check_integer_type(mismatches->type, "mismatches"));
-    if ((mismatches->type == CPRIM_U8 && largest > UINT8_MAX) ||
-        (mismatches->type == CPRIM_I8 && largest > INT8_MAX)) {
-        return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
-                          "mismatches.type is %s, which cannot hold %zu; use U16",
-                          cprim_name_type(mismatches->type).text, (size_t)largest);
-    }
-    return CPRIM_SUCCESS;
-}
-
 static cprim_status take_outputs(cprim_call *call, motif_request *request) {
     const size_t n = request->search.input.count;
     const size_t starts = starts_in(n, request->pattern);
@@ -153,7 +133,8 @@ static cprim_status take_outputs(cprim_call *call, motif_request *request) {
         CPRIM_TRY(cprim_call_match_positions(call, &request->positions, n, starts));
     }
     if (cprim_is_wanted(&request->mismatches)) {
-        CPRIM_TRY(check_mismatches(&request->mismatches, room, request->pattern->tests.mismatches));
+        CPRIM_TRY(
+            cprim_check_mismatches(&request->mismatches, room, request->pattern->tests.mismatches));
         request->mismatches.count = smaller(room, starts);
         CPRIM_TRY(cprim_call_output(call, "mismatches", &request->mismatches,
                                     request->mismatches.count, CPRIM_WRITES_FIRST));
@@ -171,14 +152,14 @@ cprim_status cprim_motif_find_all(cprim_queue *queue, cprim_view input, const cp
                               CPRIM_NON_OVERLAPPING | CPRIM_IGNORE_CASE));
     CPRIM_TRY(cprim_need_handle(motif, "motif"));
     const cprim_motif_pattern *const pattern =
-        (call.options.flags & CPRIM_IGNORE_CASE) != 0 ? &motif->case_folded : &motif->as_written;
+        (call.options.flags & CPRIM_IGNORE_CASE) != 0 ? motif->case_folded : motif->as_written;
     const size_t length = pattern->tests.length;
     motif_request request = {
         {CPRIM_GOAL_COUNT, input, total, length, length, search_piece, &request},
         pattern,
         positions,
         mismatches};
-    CPRIM_TRY(take_input(&call, &request.search.input));
+    CPRIM_TRY(cprim_call_motif_input(&call, &request.search.input));
     CPRIM_TRY(take_outputs(&call, &request));
     const size_t starts = starts_in(cprim_largest_piece(&call, &request.search), pattern);
     call.scratch_bytes =

@@ -1,17 +1,12 @@
-// Counts the mismatches of 32 starts at once, for any motif.
-//
-// For each class, a lane makes a mask of its bytes that the class rejects. Shifted by a place's
-// number, that class's masks say which starts have a mismatch at the place. Those go into
-// bit-sliced counters, which begin so high that one mismatch too many overflows them.
-#include "search/motif/sweep.hpp"
+// The kernels for one motif with mismatches, or of many places.
+#include "search/motif/counting.hpp"
+#include "search/motif/one_start.hpp"
 
 namespace cprim::search {
 namespace {
 
-using Tables = uint32_t[CPRIM_MOST_GROUPS * CPRIM_GROUP_TABLE_WORDS];
-
 // By the whole block.
-CPRIM_DEVICE const uint8_t *share_tables(const cprim_motif_job &job, Tables &tables) {
+CPRIM_DEVICE const uint8_t *share_tables(const cprim_motif_job &job, MotifTables &tables) {
     const uint32_t words = job.tests.group_count * CPRIM_GROUP_TABLE_WORDS;
     for (uint32_t i = threadIdx.x; job.large_tables == nullptr && i < words; i += blockDim.x) {
         tables[i] = job.tables.words[i];
@@ -23,148 +18,24 @@ CPRIM_DEVICE const uint8_t *share_tables(const cprim_motif_job &job, Tables &tab
     return reinterpret_cast<const uint8_t *>(tables);
 }
 
-// Word c has a bit for each byte that class c rejects. Byte k of word j starts as the table's entry
-// for byte 8 k + j, and then each 8 × 8 bits are transposed.
-CPRIM_DEVICE Words<CPRIM_GROUP_CLASSES> classify(const uint8_t *tables, uint32_t group,
-                                                 const LaneWords &bytes) {
-    Words<CPRIM_GROUP_CLASSES> masks{};
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < lane_bytes; ++i) {
-        masks.word[i % 8] += uint32_t{tables[offset_of(bytes, i, 1, 256 * group)]} << i / 8 * 8;
-    }
-    CPRIM_UNROLL
-    for (unsigned gap = 4; gap > 0; gap /= 2) {
-        const uint32_t low = ~0U / ((1U << gap) + 1);
-        CPRIM_UNROLL
-        for (unsigned j = 0; j < 8; ++j) {
-            if ((j & gap) == 0) {
-                const uint32_t lower = masks.word[j];
-                const uint32_t upper = masks.word[j + gap];
-                masks.word[j] = (lower & low) | (upper << gap & ~low);
-                masks.word[j + gap] = (lower >> gap & low) | (upper & ~low);
-            }
-        }
-    }
-    return masks;
-}
-
-// A full adder for each bit. Returns the carries.
-CPRIM_DEVICE uint64_t add_bits(uint64_t &sum, uint64_t a, uint64_t b) {
-    const uint64_t carries = (sum & a) | (sum & b) | (a & b);
-    sum ^= a ^ b;
-    return carries;
-}
-
-template <unsigned Bits>
-class Counters {
-public:
-    CPRIM_DEVICE explicit Counters(uint32_t allowed) {
-        CPRIM_UNROLL
-        for (unsigned i = 0; i < Bits; ++i) {
-            slices_[i] = uint64_t{allowed >> i & 1} - 1;
-        }
-    }
-
-    // Returns the counters that overflow.
-    CPRIM_DEVICE uint64_t add(const uint64_t (&ones)[4]) {
-        const uint64_t twos = add_bits(slices_[0], ones[0], ones[1]);
-        uint64_t carries = add_bits(slices_[1], twos, add_bits(slices_[0], ones[2], ones[3]));
-        CPRIM_UNROLL
-        for (unsigned i = 2; i < Bits; ++i) {
-            carries = add_bits(slices_[i], carries, 0);
-        }
-        return carries;
-    }
-
-private:
-    uint64_t slices_[Bits];
-};
-
-// A lane's masks of one class in both tiles.
-struct alignas(8) MaskPair {
-    uint32_t a, b;
-};
-
-// The last lanes of a wave read this far past its masks, though their results are not used.
-constexpr uint32_t mask_padding = CPRIM_MOTIF_MAX_PLACES / 32;
-constexpr uint32_t class_masks = CPRIM_SWEEP_THREADS + block_waves * mask_padding;
-
-// `masks` starts at the lane's own.
-CPRIM_DEVICE void find_mismatches(const MaskPair *masks, cprim_quad quad, uint64_t (&starts)[4]) {
-    CPRIM_UNROLL
-    for (unsigned i = 0; i < 4; ++i) {
-        const uint32_t place = quad.places[i];
-        const MaskPair *const near = masks + quad.classes[i] * class_masks + place / 32;
-        const MaskPair low = near[0];
-        const MaskPair high = near[1];
-        starts[i] = __funnelshift_r(low.a, high.a, place) |
-                    uint64_t{__funnelshift_r(low.b, high.b, place)} << 32;
-    }
-}
-
 template <unsigned Bits>
 __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_MOTIF_BLOCKS,
                                     CPRIM_MOTIF_SHARED_BYTES)
     counting(const CPRIM_GRID_CONSTANT cprim_motif_job job) {
-    CPRIM_SHARED(Tables, table_storage);
-    CPRIM_SHARED(MaskPair[(CPRIM_GROUP_CLASSES + 1) * class_masks], mask_storage);
+    CPRIM_SHARED(MotifTables, table_storage);
+    CPRIM_SHARED(MaskStorage, mask_storage);
     static_assert(sizeof table_storage + sizeof mask_storage <= CPRIM_MOTIF_SHARED_BYTES);
     const uint8_t *const tables = share_tables(job, table_storage);
-    MaskPair *const masks = mask_storage + threadIdx.x + wave_in_block() * mask_padding;
-    masks[CPRIM_GROUP_CLASSES * class_masks] = {0, 0};
-    const cprim_motif_tests &tests = job.tests;
+    MaskPair *const masks = own_masks(mask_storage);
     sweep_motif(job, [&](const LaneWords &a, const LaneWords &b) {
-        Counters<Bits> counters(tests.mismatches);
-        uint64_t misses = 0;
-        uint64_t found[4];
-        CPRIM_NO_UNROLL
-        for (uint32_t group = 0, quad = 0; group < tests.group_count; ++group) {
-            const auto of_a = classify(tables, group, a);
-            const auto of_b = classify(tables, group, b);
-            wave_sync();
-            CPRIM_UNROLL
-            for (unsigned i = 0; i < CPRIM_GROUP_CLASSES; ++i) {
-                masks[i * class_masks] = {of_a.word[i], of_b.word[i]};
-            }
-            wave_sync();
-            CPRIM_NO_UNROLL
-            for (; quad < tests.groups[group].strict_end; ++quad) {
-                find_mismatches(masks, tests.quads[quad], found);
-                misses |= found[0] | found[1] | found[2] | found[3];
-            }
-            CPRIM_NO_UNROLL
-            for (; quad < tests.groups[group].end; ++quad) {
-                find_mismatches(masks, tests.quads[quad], found);
-                misses |= counters.add(found);
-            }
-        }
-        return misses;
+        return count_misses<Bits>(job.tests, tables, masks, a, b);
     });
-}
-
-// ---- The mismatches of each listed match, which cost less to count again than to keep
-
-CPRIM_DEVICE uint32_t mismatches_at(const cprim_motif_tests &tests, const uint8_t *tables,
-                                    const uint8_t *start) {
-    uint32_t count = 0;
-    for (uint32_t group = 0; group < tests.group_count; ++group) {
-        for (uint32_t i = tests.groups[group].strict_end; i < tests.groups[group].end; ++i) {
-            const cprim_quad quad = tests.quads[i];
-            CPRIM_UNROLL
-            for (unsigned j = 0; j < 4; ++j) {
-                const uint32_t rejecting =
-                    tables[256 * group + load<uint8_t>(start + quad.places[j])];
-                count += rejecting >> quad.classes[j] & 1;
-            }
-        }
-    }
-    return count;
 }
 
 __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     recount(const CPRIM_GRID_CONSTANT cprim_motif_job job, cprim_listing listing,
             cprim_out mismatches, cprim_out total) {
-    CPRIM_SHARED(Tables, table_storage);
+    CPRIM_SHARED(MotifTables, table_storage);
     await_previous_kernel();
     const auto matches = load<uint64_t>(listing.total.data);
     const uint64_t listed = smaller(matches, listing.positions.count);
@@ -181,14 +52,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
     const cprim_type type = listing.positions.type;
     for (uint64_t i = first + threadIdx.x; i < listed; i += gridDim.x * blockDim.x) {
         const uint64_t start = load_count(positions + i * count_bytes(type), type) - listing.origin;
-        const uint32_t count = mismatches_at(job.tests, tables, input + start);
-        if (mismatches.type <= CPRIM_I8) {
-            static_cast<uint8_t *>(mismatches.data)[i] = static_cast<uint8_t>(count);
-        } else if (mismatches.type <= CPRIM_I16) {
-            static_cast<uint16_t *>(mismatches.data)[i] = static_cast<uint16_t>(count);
-        } else {
-            store_position(mismatches, i, count);
-        }
+        store_mismatches(mismatches, i, mismatches_at(job.tests, tables, input + start));
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef CPRIM_SEARCH_MOTIF_JOB_H
 #define CPRIM_SEARCH_MOTIF_JOB_H
 
-#include "search/motif/pattern.h"
+#include "search/motif/tests.h"
 #include "search/sink/sink.h"
 
 #ifdef __cplusplus

@@ -1,12 +1,15 @@
 #include "search/motif/pattern.h"
 
 #include "runtime/error.h"
-#include "search/motif/parse.h"
+#include "runtime/sizes.h"
+#include "runtime/staging.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { NO_CLASS = CPRIM_MOTIF_MAX_PLACES };
+
+_Static_assert(256 * sizeof(uint32_t) <= CPRIM_BY_VALUE_BYTES, "the table of Shift-Or must fit");
 
 static bool accepts_all(const cprim_byte_set *set) {
     return (set->words[0] & set->words[1] & set->words[2] & set->words[3]) == UINT64_MAX;
@@ -34,6 +37,9 @@ static uint32_t find_classes(const cprim_places *places, uint32_t *class_of, uin
             class_of[place] = twin < place ? class_of[twin] : NO_CLASS;
             continue;
         }
+        if (count % CPRIM_GROUP_CLASSES == 0) {
+            memset(tables + count / CPRIM_GROUP_CLASSES * 256, 0, 256);
+        }
         for (unsigned byte = 0; byte < 256; byte++) {
             tables[count / CPRIM_GROUP_CLASSES * 256 + byte] |=
                 (uint8_t)((cprim_set_has(set, byte) ? 0U : 1U) << count % CPRIM_GROUP_CLASSES);
@@ -60,31 +66,51 @@ static uint8_t list_places(const cprim_places *places, const uint32_t *class_of,
     return (uint8_t)(slot / 4);
 }
 
-/* `pattern` is all zeros. */
-static cprim_status compile(const char *text, cprim_syntax syntax, uint32_t mismatches,
-                            bool fold_case, cprim_motif_pattern *pattern) {
-    cprim_places places;
-    CPRIM_TRY(cprim_parse_motif(text, syntax, fold_case, &places));
-    cprim_motif_tests *const tests = &pattern->tests;
-    tests->length = places.count;
-    for (uint32_t place = 0; place < places.count; place++) {
-        places.is_strict[place] |= mismatches == 0;
-        const bool may_differ = !places.is_strict[place] && !accepts_all(&places.accepted[place]);
-        tests->mismatches += may_differ && tests->mismatches < mismatches ? 1 : 0;
+cprim_status cprim_read_motif(const cprim_motif *motif, bool fold_case, cprim_places *places,
+                              cprim_motif_tests *tests) {
+    CPRIM_TRY(cprim_parse_motif(motif->text, motif->syntax, fold_case, places));
+    *tests = (cprim_motif_tests){.length = places->count};
+    for (uint32_t place = 0; place < places->count; place++) {
+        places->is_strict[place] |= motif->mismatches == 0;
+        const bool may_differ = !places->is_strict[place] && !accepts_all(&places->accepted[place]);
+        tests->mismatches += may_differ && tests->mismatches < motif->mismatches ? 1 : 0;
     }
-    pattern->is_shift_or = tests->mismatches == 0 && places.count <= CPRIM_SHIFT_OR_PLACES;
-    if (pattern->is_shift_or) {
-        make_shift_or_table(&places, pattern->tables);
-        return CPRIM_SUCCESS;
-    }
+    return CPRIM_SUCCESS;
+}
+
+void cprim_make_class_tests(const cprim_places *places, cprim_motif_tests *tests, uint8_t *tables) {
     uint32_t class_of[CPRIM_MOTIF_MAX_PLACES];
-    const uint32_t classes = find_classes(&places, class_of, (uint8_t *)pattern->tables);
+    const uint32_t classes = find_classes(places, class_of, tables);
     for (uint8_t end = 0; tests->group_count * CPRIM_GROUP_CLASSES < classes;) {
         const uint32_t group = tests->group_count++;
-        const uint8_t strict_end = list_places(&places, class_of, group, true, tests->quads, end);
-        end = list_places(&places, class_of, group, false, tests->quads, strict_end);
+        const uint8_t strict_end = list_places(places, class_of, group, true, tests->quads, end);
+        end = list_places(places, class_of, group, false, tests->quads, strict_end);
         tests->groups[group] = (cprim_class_group){strict_end, end};
     }
+}
+
+static cprim_status compile(const cprim_motif *motif, bool fold_case,
+                            cprim_motif_pattern **pattern) {
+    cprim_places places;
+    cprim_motif_tests tests;
+    uint8_t tables[CPRIM_MOST_GROUPS * 256];
+    CPRIM_TRY(cprim_read_motif(motif, fold_case, &places, &tests));
+    const bool is_shift_or = tests.mismatches == 0 && places.count <= CPRIM_SHIFT_OR_PLACES;
+    if (!is_shift_or) {
+        cprim_make_class_tests(&places, &tests, tables);
+    }
+    const size_t table_bytes = (size_t)tests.group_count * 256;
+    cprim_motif_pattern *const made =
+        calloc(1, sizeof *made + round_up(larger(table_bytes, 1), CPRIM_BY_VALUE_BYTES));
+    CPRIM_TRY(cprim_need_memory(made, "a motif"));
+    made->tests = tests;
+    made->is_shift_or = is_shift_or;
+    if (is_shift_or) {
+        make_shift_or_table(&places, made->tables);
+    } else {
+        memcpy(made->tables, tables, table_bytes);
+    }
+    *pattern = made;
     return CPRIM_SUCCESS;
 }
 
@@ -101,14 +127,19 @@ cprim_status cprim_motif_create(const char *text, cprim_syntax syntax, uint32_t 
                           "syntax is %d; use CPRIM_SYNTAX_TEXT, HEX, DNA or DNA_REVERSE",
                           (int)syntax);
     }
-    cprim_motif *const made = calloc(1, sizeof *made);
+    const size_t text_bytes = strlen(text) + 1;
+    cprim_motif *const made = calloc(1, sizeof *made + text_bytes);
     CPRIM_TRY(cprim_need_memory(made, "a motif"));
-    cprim_status status = compile(text, syntax, mismatches, false, &made->as_written);
-    if (status == CPRIM_SUCCESS) {
-        status = compile(text, syntax, mismatches, true, &made->case_folded);
+    made->syntax = syntax;
+    made->mismatches = mismatches;
+    memcpy(made->text, text, text_bytes);
+    cprim_status status = compile(made, false, &made->as_written);
+    made->case_folded = made->as_written;
+    if (status == CPRIM_SUCCESS && syntax < CPRIM_SYNTAX_DNA) {
+        status = compile(made, true, &made->case_folded);
     }
     if (status != CPRIM_SUCCESS) {
-        free(made);
+        cprim_motif_destroy(made);
         return status;
     }
     *motif = made;
@@ -119,11 +150,17 @@ cprim_status cprim_motif_length(const cprim_motif *motif, size_t *length) {
     cprim_enter(__func__);
     CPRIM_TRY(cprim_need_handle(motif, "motif"));
     CPRIM_TRY(cprim_need_result(length, "length"));
-    *length = motif->as_written.tests.length;
+    *length = motif->as_written->tests.length;
     return CPRIM_SUCCESS;
 }
 
 cprim_status cprim_motif_destroy(cprim_motif *motif) {
-    free(motif);
+    if (motif != NULL) {
+        if (motif->case_folded != motif->as_written) {
+            free(motif->case_folded);
+        }
+        free(motif->as_written);
+        free(motif);
+    }
     return CPRIM_SUCCESS;
 }

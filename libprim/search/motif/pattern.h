@@ -1,52 +1,29 @@
-/* A motif, as its kernels want it.
- *
- * Places that accept the same bytes share a class, and eight classes make a group. A group's table
- * has a byte for each value of the input, with a bit for each class that rejects it. Places that
- * accept everything are left out. */
+/* A motif on the host. */
 #ifndef CPRIM_SEARCH_MOTIF_PATTERN_H
 #define CPRIM_SEARCH_MOTIF_PATTERN_H
 
-#include <cprim.h>
-#include <stdbool.h>
-
-enum {
-    CPRIM_GROUP_CLASSES = 8,
-    CPRIM_MOST_GROUPS = CPRIM_MOTIF_MAX_PLACES / CPRIM_GROUP_CLASSES,
-    CPRIM_GROUP_TABLE_WORDS = 256 / 4,
-    /* A group's strict places, and its others, are each padded to whole quads. */
-    CPRIM_MOST_QUADS = (CPRIM_MOTIF_MAX_PLACES + 2 * 3 * CPRIM_MOST_GROUPS) / 4,
-    /* Eight bytes' worth of Shift-Or then fit in one word. */
-    CPRIM_SHIFT_OR_PLACES = 25
-};
-
-/* Four places, and their classes in the group. Padding has the class CPRIM_GROUP_CLASSES, which
- * rejects nothing. */
-typedef struct cprim_quad {
-    uint8_t places[4], classes[4];
-} cprim_quad;
-
-/* Its quads start where the last group's end, with those of the places that must match. */
-typedef struct cprim_class_group {
-    uint8_t strict_end, end;
-} cprim_class_group;
-
-typedef struct cprim_motif_tests {
-    uint32_t length;
-    uint32_t mismatches; /* no more than there are places that can have one */
-    uint32_t group_count;
-    cprim_class_group groups[CPRIM_MOST_GROUPS];
-    cprim_quad quads[CPRIM_MOST_QUADS];
-} cprim_motif_tests;
+#include "search/motif/parse.h"
+#include "search/motif/tests.h"
 
 typedef struct cprim_motif_pattern {
     cprim_motif_tests tests;
     /* Then there are no groups, and word b of `tables` has bit 24 - p set if place p rejects b. */
     bool is_shift_or;
-    uint32_t tables[CPRIM_MOST_GROUPS * CPRIM_GROUP_TABLE_WORDS];
+    uint32_t tables[]; /* a whole number of cprim_inline_arguments */
 } cprim_motif_pattern;
 
 struct cprim_motif {
-    cprim_motif_pattern as_written, case_folded;
+    cprim_motif_pattern *as_written, *case_folded; /* one and the same for DNA */
+    cprim_syntax syntax;
+    uint32_t mismatches;
+    char text[];
 };
+
+/* With no mismatches, every place is strict. Fills in the tests' length and mismatches, and leaves
+ * the rest of them zero. */
+cprim_status cprim_read_motif(const cprim_motif *motif, bool fold_case, cprim_places *places,
+                              cprim_motif_tests *tests);
+/* Completes those tests, and writes the tables of their groups. */
+void cprim_make_class_tests(const cprim_places *places, cprim_motif_tests *tests, uint8_t *tables);
 
 #endif
