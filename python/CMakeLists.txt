@@ -12,6 +12,16 @@ endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/cprim)
 
+# Now and not in the build, because scripts/lint only configures.
+file(MAKE_DIRECTORY ${package})
+execute_process(COMMAND_ERROR_IS_FATAL ANY
+  COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_bindings.py
+    ${CMAKE_CURRENT_BINARY_DIR}/bindings.inc ${package}/_bindings.pyi)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
+file(GLOB headers ${root}/include/cprim/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  write_bindings.py cprim/_calls.py ${headers})
+
 function(cprim_add_extension target name)
   Python_add_library(${target} MODULE ${ARGN})
   cprim_configure_target(${target})
@@ -38,17 +48,18 @@ cprim_add_extension(cprim_python _libcprim
   module/calls.c module/holds.c module/library.c module/operands.c)
 add_dependencies(cprim_python cprim_python_core)
 # cprim.h cannot tell when a graph ends, or whether memory is pinned. platform/platform.h can.
-target_include_directories(cprim_python PRIVATE ../libprim)
+target_include_directories(cprim_python PRIVATE ../libprim ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cprim_python PRIVATE cprim_static cprim_hip)
 # The process may hold another cprim, and another GPU runtime.
 target_link_options(cprim_python PRIVATE LINKER:--exclude-libs,ALL)
 
 if(SKBUILD)
+  install(FILES ${package}/_bindings.pyi DESTINATION cprim COMPONENT python)
   return()
 endif()
 
-file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cprim cprim/*.py)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cprim
+  cprim/*.py cprim/*.pyi)
 foreach(source IN LISTS sources)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cprim/${source} ${package}/${source} SYMBOLIC)
 endforeach()

@@ -4,16 +4,15 @@ import operator
 from collections.abc import Callable
 from functools import wraps
 from mmap import mmap
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from . import _core
-from ._backend import Backend, host_array
+from ._backend import Backend, RowArrays, host_array
 from ._core import HOST_MEMORY, Array
+from ._dispatch import take_array
 from ._types import FLOATS, NAMES, convert, decode, from_list, list_as, quick_integers
-
-Rows: TypeAlias = tuple[Array, Array, Array]
 
 # These belong to no device. The library sends them along with the call.
 TEXT = (str, bytes, bytearray)
@@ -82,7 +81,7 @@ def _as_row(backend: Backend, array: Array, name: str) -> Array:
 
 
 def take_data(backend: Backend, data: object, name: str = "data") -> Array:
-    array = backend.view(data, name)
+    array = take_array(backend, data, name)
     return array if array.is_row else _as_row(backend, array, name)
 
 
@@ -108,7 +107,7 @@ def _convert_key(backend: Backend, key: Array, type: int) -> Array:
 def take_key(backend: Backend, key: Any, type: int) -> Array:
     """A row or a single item, of the data's type."""
     if hasattr(key, "__dlpack__"):  # which spares an array the slower tests
-        array = backend.view(key, "key")
+        array = take_array(backend, key, "key")
     elif isinstance(key, TEXT):
         array = take_text(key, type, "key")
     elif isinstance(key, NUMBERS):
@@ -116,7 +115,7 @@ def take_key(backend: Backend, key: Any, type: int) -> Array:
     elif hasattr(key, "as_py"):  # one item of an Arrow array
         return take_key(backend, key.as_py(), type)
     else:
-        array = backend.view(key, "key")
+        array = take_array(backend, key, "key")
     if array.type != type:
         array = _convert_key(backend, array, type)
     return array if array.is_row or array.ndim == 0 else _as_row(backend, array, "key")
@@ -129,7 +128,7 @@ def _take_lengths(backend: Backend, lengths: object, rows: int, width: int) -> A
         numbers = from_list(lengths, "lengths", any_size=True).astype(np.longdouble)
         array = host_array(convert(np.asarray(numbers.clip(0, width)), _core.I64, "lengths"))
     else:
-        array = backend.view(lengths, "lengths")
+        array = take_array(backend, lengths, "lengths")
     if array.type in FLOATS:
         raise TypeError(f"lengths is {NAMES[array.type]}; use integers")
     if array.shape != (rows,):
@@ -137,8 +136,8 @@ def _take_lengths(backend: Backend, lengths: object, rows: int, width: int) -> A
     return array
 
 
-def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None) -> Rows:
-    matrix = backend.view(source, name)
+def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None) -> RowArrays:
+    matrix = take_array(backend, source, name)
     if matrix.ndim != 2:
         raise ValueError(f"{name} has {matrix.ndim} dimensions; give 2, with a row for each search")
     rows, width = matrix.shape

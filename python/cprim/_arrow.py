@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ._arguments import Rows
-from ._backend import Backend, host_array
+from ._backend import Backend, RowArrays, host_array
 from ._core import Array
 from ._types import DTYPES as NUMPY_DTYPES
 
@@ -46,7 +45,7 @@ def _offsets(rows: pa.Array) -> NDArray[Any]:
     return _read(rows.buffers()[1], dtype, rows.offset, len(rows) + 1)
 
 
-def _take_rows(rows: pa.Array) -> Rows:
+def _take_rows(rows: pa.Array) -> RowArrays:
     is_list = isinstance(rows.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
     strings = (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
     if not (is_list or rows.type in strings or pa.types.is_fixed_size_binary(rows.type)):
@@ -81,7 +80,7 @@ class ArrowBackend(Backend):
         return pa.array(array.source) if array.ndim == 1 else super().result(array)
 
 
-def search_arrow_rows(rows: Any, search: Callable[[Rows], list[Array]]) -> list[Any]:
+def search_arrow_rows(rows: Any, search: Callable[[RowArrays], list[Array]]) -> list[Any]:
     """The outputs of `search`, which are null where the rows are."""
     _check_place(rows, "rows")
     if isinstance(rows, pa.ChunkedArray):

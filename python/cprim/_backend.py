@@ -7,7 +7,6 @@ device.
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
@@ -18,8 +17,17 @@ from . import _core, _library
 from ._core import HOST_MEMORY, Array
 from ._types import DTYPES, FLOATS, encode
 
-Queue: TypeAlias = tuple[int, int, Callable[[int], Array] | None, int, Callable[[], None] | None]
+Queue: TypeAlias = tuple[
+    int, int | None, Callable[[int], Array] | None, int, Callable[[], None] | None
+]
 Shape: TypeAlias = tuple[int, ...]
+RowArrays: TypeAlias = tuple[Array, Array, Array]  # the items, and where rows begin and end
+
+
+def is_from(kind: type, module: str, *names: str) -> bool:
+    """Whether a class derives from one of a library's, without importing the library."""
+    library = sys.modules.get(module)
+    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
 
 
 def host_array(items: Any, type: int = 0) -> Array:
@@ -56,31 +64,26 @@ class Backend:
     """For bytes and other buffers. Their results are NumPy arrays, and Python's integers."""
 
     waits = True  # whether a call's work is done when it returns
+    array_class: type = np.ndarray
 
     def __init__(self, device: int = HOST_MEMORY) -> None:
-        self.device = device
+        self.device = device  # where the data is
+        self.gpu = max(device, 0)  # where the call runs
 
     def stream(self) -> int:
         return 0
 
     def queue(self) -> Queue:
         """For one call of _library, which must follow."""
-        return self.device, 0, None, 0, None
+        return self.gpu, None if self.device == HOST_MEMORY else 0, None, 0, None
 
     def is_capturing(self) -> bool:
         return False
 
     def view(self, source: Any, name: str) -> Array:
-        """Another argument of the call, or the data itself. It must be on this device."""
-        if not isinstance(source, np.ndarray):
-            if is_from(type(source), "pyarrow", "Array", "ChunkedArray"):
-                self.check_device(HOST_MEMORY, name)
-                return backend_of(source).view(source, name)
-            if is_from(type(source), "torch", "Tensor"):
-                # Its own backend knows what DLPack would miss, and DLPack refuses a tracked tensor.
-                source = backend_of(source).view(source, name).source.detach()
-            if hasattr(source, "__dlpack__"):
-                return self._borrow(source, name)
+        """An array of this library, a buffer, or what DLPack lends. It must be on this device."""
+        if not isinstance(source, np.ndarray) and hasattr(source, "__dlpack__"):
+            return self._borrow(source, name)
         array = _core.view(_buffer_of(source, name), source)
         self.check_device(array.device, name)
         return array
@@ -231,40 +234,3 @@ class ArrayApiBackend(Backend):
         if array.size and array.source.max() > library.iinfo(result.dtype).max:
             raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
         return result
-
-
-def _dlpack_backend(data: Any) -> Backend:
-    device = _core.device_number(*data.__dlpack_device__())
-    if hasattr(data, "__array_namespace__"):
-        return ArrayApiBackend(device, data)
-    return Backend(device)
-
-
-def is_from(kind: type, module: str, *names: str) -> bool:
-    """Whether a class derives from one of a library's, without importing the library."""
-    library = sys.modules.get(module)
-    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
-
-
-@cache
-def _chooser(kind: type) -> Callable[[Any], Backend]:
-    if is_from(kind, "torch", "Tensor"):
-        from ._torch import backend_of_tensor
-
-        return backend_of_tensor
-    if is_from(kind, "cupy", "ndarray"):
-        from ._cupy import CuPyBackend
-
-        return CuPyBackend
-    if is_from(kind, "pyarrow", "Array", "ChunkedArray"):
-        from ._arrow import ArrowBackend
-
-        return lambda _: ArrowBackend()
-    if issubclass(kind, np.ndarray):
-        return lambda _: NumPyBackend()
-    return _dlpack_backend if hasattr(kind, "__dlpack__") else lambda _: Backend()
-
-
-def backend_of(data: object) -> Backend:
-    kind: type = type(data)
-    return _chooser(kind)(data)

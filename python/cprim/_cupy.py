@@ -35,6 +35,7 @@ class CuPyBackend(Backend):
     """Serves one call."""
 
     waits = False
+    array_class = cupy.ndarray
 
     def __init__(self, data: cupy.ndarray) -> None:
         super().__init__(_core.device_number(*data.__dlpack_device__()))

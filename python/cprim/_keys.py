@@ -13,17 +13,17 @@ from . import _core, _library
 from ._arguments import (
     NUMBERS,
     TEXT,
-    Rows,
     check_text_fits,
     lets_go,
     match_flags,
     packed,
     take_data,
 )
-from ._backend import Backend, backend_of, host_array
+from ._backend import Backend, RowArrays, host_array
 from ._core import Array
+from ._dispatch import backend_of, read_numbers
 from ._results import list_matches, search_rows
-from ._types import DTYPES, Data, Key, convert, decode, from_list
+from ._types import DTYPES, Data, Key, convert, from_list
 
 # Keys that are converted together. One by one, a million would take seconds.
 BATCH = 1024
@@ -40,19 +40,13 @@ class RowMatches(NamedTuple):
     counts: Any
 
 
-def _read(source: Any, name: str) -> NDArray[Any]:
-    backend = backend_of(source)
-    array = backend.view(source, name)
-    return decode(backend.to_numpy(array), array.type)
-
-
 def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
     if hasattr(key, "as_py"):  # one item of an Arrow array
         key = key.as_py()
     if isinstance(key, TEXT):
         copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
     else:
-        numbers = from_list(key, name) if isinstance(key, NUMBERS) else _read(key, name)
+        numbers = from_list(key, name) if isinstance(key, NUMBERS) else read_numbers(key, name)
         if numbers.ndim != 1:
             raise ValueError(f"{name} has {numbers.ndim} dimensions where one row is meant")
         copy = numbers.copy()
@@ -65,7 +59,7 @@ def _copy_keys(keys: Any) -> list[bytes | NDArray[Any]]:
     if isinstance(keys, TEXT):
         raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
     if getattr(keys, "ndim", 0) == 2 and keys.shape[1] > 0:  # one download, not one for each row
-        return list(_read(keys, "keys").copy())
+        return list(read_numbers(keys, "keys").copy())
     listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
     return [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
 
@@ -109,14 +103,14 @@ class Keys:
     def __reduce__(self) -> tuple[Any, ...]:
         return Keys, ((), self._ignore_case), {"_keys": self._keys}
 
-    def _as_rows(self, type: int) -> Rows:
+    def _as_rows(self, type: int) -> RowArrays:
         parts = [_join(self._keys[i : i + BATCH], i, type) for i in range(0, len(self), BATCH)]
         items = np.frombuffer(b"".join(parts), DTYPES[type])
         offsets = np.cumsum([0, *map(len, self._keys)])
         return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])
 
     def _table(self, backend: Backend, type: int) -> object:
-        device = max(backend.device, 0)
+        device = backend.gpu
         table = self._tables.get((device, type))
         if table is None:
             if backend.is_capturing():
@@ -167,7 +161,7 @@ class Keys:
         """
         backend = backend_of(rows)
 
-        def search(input: Rows) -> list[Array]:
+        def search(input: RowArrays) -> list[Array]:
             table = self._table(backend, input[0].type)
             positions, which, counts = (backend.empty(input[1].shape) for _ in range(3))
             _library.keys_search_rows(

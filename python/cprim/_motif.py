@@ -4,8 +4,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _library
 from ._arguments import lets_go, match_flags, packed, take_count, take_data
-from ._backend import backend_of
 from ._core import Array
+from ._dispatch import backend_of
 from ._results import list_matches
 from ._types import Data
 

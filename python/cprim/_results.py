@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ._arguments import Rows, take_matrix, take_size
-from ._backend import Backend, is_from
+from ._arguments import take_matrix, take_size
+from ._backend import Backend, RowArrays
 from ._core import Array
+from ._dispatch import is_arrow
 
 # Room for the first try at a list. Only more matches than this take a second search.
 FIRST_ROOM = 1 << 16
@@ -36,9 +37,11 @@ def list_matches(
     return [backend.result(out if found == room else backend.head(out, found)) for out in outputs]
 
 
-def search_rows(backend: Backend, rows: object, search: Callable[[Rows], list[Array]]) -> list[Any]:
+def search_rows(
+    backend: Backend, rows: object, search: Callable[[RowArrays], list[Array]]
+) -> list[Any]:
     """The outputs of `search` for a matrix, or for an Arrow array."""
-    if is_from(type(rows), "pyarrow", "Array", "ChunkedArray"):
+    if is_arrow(rows):
         from ._arrow import search_arrow_rows
 
         return search_arrow_rows(rows, search)

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from . import _core, _library
-from ._arguments import Rows, let_go, lets_go, match_flags, take_data, take_key
-from ._backend import Queue, backend_of, host_array
+from ._arguments import let_go, lets_go, match_flags, take_data, take_key
+from ._backend import Queue, RowArrays, host_array
 from ._core import Array
+from ._dispatch import backend_of
 from ._results import list_matches, search_rows
 from ._types import Data, Key
 
@@ -86,7 +87,7 @@ def find_rows(rows: Data, key: Key) -> Any:
     """
     backend = backend_of(rows)
 
-    def search(input: Rows) -> list[Array]:
+    def search(input: RowArrays) -> list[Array]:
         wanted = take_key(backend, key, input[0].type)
         keys = wanted, host_array(np.array([0])), host_array(np.array([wanted.size]))
         positions = backend.empty(input[1].shape)

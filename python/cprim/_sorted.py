@@ -13,8 +13,9 @@ import numpy as np
 
 from . import _core, _library
 from ._arguments import NUMBERS, TEXT, lets_go, packed, take_data, take_text
-from ._backend import Backend, Shape, backend_of, host_array
+from ._backend import Backend, Shape, host_array
 from ._core import Array
+from ._dispatch import backend_of, take_array
 from ._types import (
     DTYPES,
     FLOATS,
@@ -116,7 +117,7 @@ def _take_values(backend: Backend, values: Any, type: int, is_left: bool) -> Val
             return host_array(integers), (len(integers),), None
         if isinstance(values, NUMBERS):
             return _fit_in_numpy(backend, values, type, is_left)
-    given = backend.view(values, "values")
+    given = take_array(backend, values, "values")
     if given.type == type:
         return given, given.shape, None
     fit = _fit_in_library if backend.owns(given) else _fit_in_numpy

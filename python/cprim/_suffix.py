@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from . import _core, _library
 from ._arguments import take_count, take_matrix, take_size
-from ._backend import backend_of
+from ._dispatch import backend_of
 from ._types import Data
 
 

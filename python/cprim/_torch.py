@@ -37,6 +37,8 @@ def _lack_of_memory(array: Array, name: str, room: int) -> Exception:
 
 
 class TorchBackend(Backend):
+    array_class = torch.Tensor
+
     def __init__(self, device: torch.device) -> None:
         if device.type not in ("cpu", "cuda"):
             raise ValueError(f"the data is on {device}; move it to the CPU or to cuda")
@@ -58,7 +60,7 @@ class TorchBackend(Backend):
         return layout
 
     def stream(self) -> int:
-        return self.queue()[1]
+        return self.queue()[1] or 0
 
     def queue(self) -> Queue:
         if self.device == HOST_MEMORY:

@@ -1,130 +1,113 @@
-"""Importing this registers the calls whose results have a fixed size as torch.ops.cprim.*.
+"""Importing this registers the package's calls as torch.ops.cprim.*.
 
-They take the arguments of the package's calls, with tensors for keys, and work under
-torch.compile(fullgraph=True) and in CUDA graphs.
+They take the same arguments, with tensors for keys, and work under torch.compile(fullgraph=True)
+and in CUDA graphs. Their results have a fixed size, so a `limit` is required.
 """
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from inspect import Parameter, signature
+from operator import attrgetter
+from sys import modules
+from types import SimpleNamespace
+from typing import Any, Literal, get_origin
 
 import torch
 
+from ._calls import CALLS, Call
 from ._keys import BY_HANDLE, Keys
-from ._motif import Motif, Syntax
-from ._search import count, find, find_all, find_rows, rfind
-from ._sorted import searchsorted
-from ._suffix import longest_suffix
+from ._motif import Motif
 
 # torch.library.custom_op would cost ten times as much for each call.
 _library = torch.library.Library("cprim", "DEF")
 
-
-def _define(schema: str, function: Callable[..., Any], fake: Callable[..., Any]) -> None:
-    """`fake` makes outputs of the right shapes for the compiler."""
-    name = _library.define(schema, tags=[torch.Tag.pt2_compliant_tag])
-    _library.impl(name, function, "CompositeExplicitAutograd")
-
-    def checked(data: torch.Tensor, *rest: Any, **keywords: Any) -> Any:
-        # One meta tensor sends a call here, where real data would get an unwritten result.
-        if not data.is_meta and any(getattr(other, "is_meta", False) for other in rest):
-            raise ValueError(f"the data is on {data.device}, and another argument on meta")
-        return fake(data, *rest, **keywords)
-
-    torch.library.register_fake(f"cprim::{name}", checked, lib=_library)
+_SCHEMA_TYPES = {bool: "bool", int: "SymInt", str: "str", str | bytes: "str", Literal: "str"}
 
 
-def _empty(data: torch.Tensor, *shape: int) -> torch.Tensor:
-    return data.new_empty(shape, dtype=torch.int64)
-
-
-def _empties(data: torch.Tensor, length: int, outputs: int) -> tuple[torch.Tensor, ...]:
-    return tuple(_empty(data, length) for _ in range(outputs))
-
-
-def _keys(handle: str) -> Keys:
+def _find_keys(handle: str) -> Keys:
     keys = BY_HANDLE.get(handle)
     if keys is None:
         raise ValueError("keys is not the handle of a cprim.Keys that is still alive")
     return keys
 
 
-_motif = lru_cache(maxsize=256)(Motif)
+# An operator takes no objects. For each class: what stands for one, and what makes one of that.
+_OBJECTS: dict[str, tuple[list[Parameter], Callable[..., Any]]] = {
+    "Keys": ([Parameter("keys", Parameter.POSITIONAL_OR_KEYWORD, annotation=str)], _find_keys),
+    "Motif": (list(signature(Motif).parameters.values()), lru_cache(maxsize=256)(Motif)),
+}
 
 
-def _motif_find_all(
-    data: torch.Tensor,
-    text: str,
-    syntax: Syntax = "text",
-    mismatches: int = 0,
-    ignore_case: bool = False,
-    overlapping: bool = True,
-    *,
-    limit: int,
-) -> tuple[torch.Tensor, ...]:
-    return tuple(_motif(text, syntax, mismatches, ignore_case).find_all(data, overlapping, limit))
+def _declare(parameter: Parameter) -> str:
+    annotation, default = parameter.annotation, parameter.default
+    kind = Literal if get_origin(annotation) is Literal else annotation
+    schema_type = _SCHEMA_TYPES.get(kind, "Tensor?" if default is None else "Tensor")
+    return f"{schema_type} {parameter.name}" + (
+        "" if default is Parameter.empty else f"={default!r}"
+    )
 
 
-def _fake_suffix(
-    tokens: torch.Tensor,
-    lengths: torch.Tensor | None = None,
-    shortest: int = 2,
-    longest: int = 5,
-    draft: int = 4,
-    latest: bool = False,
-) -> tuple[torch.Tensor, ...]:
-    rows = tokens.shape[0]
-    return *_empties(tokens, rows, 2), tokens.new_empty((rows, draft))
+class _Operator:
+    """Its parameters are the data, what stands for a method's object, and then the call's own."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._function = attrgetter(call.function)(modules["cprim"])
+        class_name, _, _ = call.function.rpartition(".")
+        self._object_parameters: list[Parameter]
+        self._make_object: Callable[..., Any] | None
+        self._object_parameters, self._make_object = _OBJECTS.get(class_name, ([], None))
+
+        declared = signature(self._function)
+        data, *own = (
+            parameter
+            for name, parameter in declared.parameters.items()
+            if name not in ("self", "limit", "device")
+        )
+        self._parameters = [data, *self._object_parameters, *own]
+        self._defaults = [parameter.default for parameter in self._parameters]
+        self._has_limit = "limit" in declared.parameters
+        self._fields = getattr(declared.return_annotation, "_fields", None)
+
+    def schema(self) -> str:
+        name = self._call.function.lower().replace(".", "_")
+        listed = ", ".join(map(_declare, self._parameters))
+        limit = ", *, SymInt limit" if self._has_limit else ""
+        results = f"({', '.join(['Tensor'] * len(self._fields))})" if self._fields else "Tensor"
+        return f"{name}({listed}{limit}) -> {results}"
+
+    def _complete(self, given: tuple[Any, ...]) -> list[Any]:
+        """PyTorch leaves out the last arguments where they have their defaults."""
+        return [*given, *self._defaults[len(given) :]]
+
+    def run(self, *given: Any, **limit: int) -> Any:
+        arguments = self._complete(given)
+        if self._make_object is not None:
+            end = 1 + len(self._object_parameters)
+            arguments[:end] = self._make_object(*arguments[1:end]), arguments[0]
+        result = self._function(*arguments, **limit)
+        return tuple(result) if self._fields else result
+
+    def fake(self, *given: Any, **limit: int) -> Any:
+        """Makes outputs of the right shapes and types for the compiler."""
+        data = given[0]
+        # One meta tensor sends a call here, where real data would get an unwritten result.
+        if not data.is_meta and any(getattr(other, "is_meta", False) for other in given):
+            raise ValueError(f"the data is on {data.device}, and another argument on meta")
+        names = [parameter.name for parameter in self._parameters]
+        call = SimpleNamespace(**dict(zip(names, self._complete(given), strict=True)), **limit)
+        call.shape = data.shape
+        call.row_count = data.shape[0] if data.ndim else 0
+        if "keys" in names:
+            call.keys = _find_keys(call.keys)
+        dtypes = {"int64": torch.int64, "items": data.dtype}
+        outputs = [
+            data.new_empty(shape, dtype=dtypes[kind]) for kind, shape in self._call.results(call)
+        ]
+        return tuple(outputs) if self._fields else outputs[0]
 
 
-_define("find(Tensor data, Tensor key) -> Tensor", find, lambda data, key: _empty(data))
-_define("rfind(Tensor data, Tensor key) -> Tensor", rfind, lambda data, key: _empty(data))
-_define(
-    "count(Tensor data, Tensor key, bool overlapping=False, bool ignore_case=False) -> Tensor",
-    count,
-    lambda data, *_: _empty(data),
-)
-_define(
-    "find_all(Tensor data, Tensor key, bool overlapping=False, bool ignore_case=False, *, "
-    "SymInt limit) -> Tensor",
-    find_all,
-    lambda data, *_, limit: _empty(data, limit),
-)
-_define(
-    "find_rows(Tensor rows, Tensor key) -> Tensor",
-    find_rows,
-    lambda rows, key: _empty(rows, rows.shape[0]),
-)
-_define(
-    "searchsorted(Tensor sorted, Tensor values, str side='left') -> Tensor",
-    searchsorted,
-    lambda sorted, values, *_: _empty(sorted, *values.shape),
-)
-_define(
-    "longest_suffix(Tensor tokens, Tensor? lengths=None, int shortest=2, int longest=5, "
-    "SymInt draft=4, bool latest=False) -> (Tensor, Tensor, Tensor)",
-    lambda *arguments: tuple(longest_suffix(*arguments)),
-    _fake_suffix,
-)
-_define(
-    "keys_find_all(Tensor data, str keys, bool overlapping=True, *, SymInt limit) "
-    "-> (Tensor, Tensor)",
-    lambda data, keys, *rest, **limit: tuple(_keys(keys).find_all(data, *rest, **limit)),
-    lambda data, *_, limit: _empties(data, limit, 2),
-)
-_define(
-    "keys_count(Tensor data, str keys, bool overlapping=True) -> Tensor",
-    lambda data, keys, *rest: _keys(keys).count(data, *rest),
-    lambda data, keys, *_: _empty(data, len(_keys(keys))),
-)
-_define(
-    "keys_find_rows(Tensor rows, str keys) -> (Tensor, Tensor, Tensor)",
-    lambda rows, keys: tuple(_keys(keys).find_rows(rows)),
-    lambda rows, keys: _empties(rows, rows.shape[0], 3),
-)
-_define(
-    "motif_find_all(Tensor data, str text, str syntax='text', int mismatches=0, "
-    "bool ignore_case=False, bool overlapping=True, *, SymInt limit) -> (Tensor, Tensor)",
-    _motif_find_all,
-    lambda data, *_, limit: _empties(data, limit, 2),
-)
+for _operator in map(_Operator, CALLS):
+    _name = _library.define(_operator.schema(), tags=[torch.Tag.pt2_compliant_tag])
+    _library.impl(_name, _operator.run, "CompositeExplicitAutograd")
+    torch.library.register_fake(f"cprim::{_name}", _operator.fake, lib=_library)

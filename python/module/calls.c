@@ -1,5 +1,5 @@
 /* The calls that run on a queue. Each takes (device, stream, allocate, own_bytes, join), then
- * flags, then the C call's own arguments. */
+ * flags, then the C call's own arguments. Most come from cprim/_calls.py, through bindings.inc. */
 #include "library.h"
 
 #include "holds.h"
@@ -8,21 +8,30 @@
 static const char KEYS[] = "cprim.keys";
 static const char MOTIF[] = "cprim.motif";
 
-/* Room for any call's arguments. */
+enum { MAX_ARGUMENTS = 8 };
+
+/* write_bindings.py names these members, and their converters. */
+typedef union argument {
+    cprim_view view;
+    cprim_rows rows;
+    cprim_out out;
+    size_t size;
+    cprim_op op;
+    cprim_keys *keys;
+    const cprim_motif *motif;
+    void *address;
+} argument;
+
 typedef struct call {
-    int device; /* or HOST_MEMORY */
+    int device;
+    bool has_host_data; /* then it has no stream */
     void *stream;
     PyObject *allocate;   /* None, or from a size to an Array of scratch */
     Py_ssize_t own_bytes; /* up to this size the library's own scratch is used all the same */
     PyObject *join;       /* None, or what to call once the work is on the stream */
     cprim_queue *queue;
     cprim_options options;
-    cprim_rows input, key; /* a call that has no rows uses `items` */
-    cprim_out out[3];
-    cprim_keys *keys;
-    const cprim_motif *motif;
-    Py_ssize_t shortest, longest;
-    void *address;
+    argument arguments[MAX_ARGUMENTS];
     PyObject *held; /* beside the loans among the arguments; or NULL */
 } call;
 
@@ -35,11 +44,21 @@ static int to_address(PyObject *object, void *address) {
     return PyErr_Occurred() == NULL;
 }
 
+static int to_size(PyObject *object, void *size) {
+    *(size_t *)size = PyLong_AsSize_t(object);
+    return PyErr_Occurred() == NULL;
+}
+
 static int to_queue(PyObject *object, void *result) {
     call *const c = result;
     c->options.size = sizeof c->options;
-    return PyArg_ParseTuple(object, "iO&OnO", &c->device, to_address, &c->stream, &c->allocate,
-                            &c->own_bytes, &c->join);
+    PyObject *stream = NULL;
+    if (!PyArg_ParseTuple(object, "iOOnO", &c->device, &stream, &c->allocate, &c->own_bytes,
+                          &c->join)) {
+        return 0;
+    }
+    c->has_host_data = stream == Py_None;
+    return c->has_host_data || to_address(stream, (void *)&c->stream);
 }
 
 static int to_rows(PyObject *object, void *result) {
@@ -90,11 +109,11 @@ static bool hold_loans(cprim_queue *queue, PyObject *args) {
     const Py_ssize_t count = PyTuple_Size(args);
     bool held = true;
     for (Py_ssize_t i = 0; held && i < count; i++) {
-        PyObject *const argument = PyTuple_GetItem(args, i);
-        if (PyTuple_CheckExact(argument)) {
-            held = hold_loans(queue, argument);
-        } else if (is_array(argument) && ((const array *)argument)->is_loan) {
-            held = hold_object(queue, argument);
+        PyObject *const object = PyTuple_GetItem(args, i);
+        if (PyTuple_CheckExact(object)) {
+            held = hold_loans(queue, object);
+        } else if (is_array(object) && ((const array *)object)->is_loan) {
+            held = hold_object(queue, object);
         }
     }
     return held;
@@ -133,23 +152,31 @@ static bool run_on_stream(call *c, invoker *invoke, PyObject *args) {
     return ran;
 }
 
-static bool is_pinned(cprim_view view) {
+static bool is_pinned(const array *items) {
     cprim_location location;
-    return view.count != 0 && cprim_platform_locate(view.data, &location) == hipSuccess &&
+    return items->size != 0 && cprim_platform_locate(items->data, &location) == hipSuccess &&
            location.place == CPRIM_PLACE_PINNED;
 }
 
+static bool has_pinned(PyObject *args) {
+    const Py_ssize_t count = PyTuple_Size(args);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *const object = PyTuple_GetItem(args, i);
+        if (PyTuple_CheckExact(object) ? has_pinned(object)
+                                       : is_array(object) && is_pinned((const array *)object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool run_on_host_data(call *c, invoker *invoke, PyObject *args) {
-    c->queue = get_host_queue();
+    c->queue = get_host_queue(c->device);
     if (c->queue == NULL) {
         return false;
     }
     /* A copy on the null stream may still be filling pinned memory. */
-    if (is_pinned(c->input.items) || is_pinned(c->key.items)) {
-        c->device = 0;
-        return run_on_stream(c, invoke, args);
-    }
-    return run_on_queue(c, invoke, args);
+    return (has_pinned(args) ? run_on_stream : run_on_queue)(c, invoke, args);
 }
 
 /* It also joins after a failure, whose exception is the one that is kept. */
@@ -165,7 +192,7 @@ static bool join(const call *c, bool ran) {
 }
 
 static bool run(call *c, invoker *invoke, PyObject *args) {
-    const bool ran = (c->device == HOST_MEMORY ? run_on_host_data : run_on_stream)(c, invoke, args);
+    const bool ran = (c->has_host_data ? run_on_host_data : run_on_stream)(c, invoke, args);
     return c->join == Py_None ? ran : join(c, ran);
 }
 
@@ -184,49 +211,16 @@ static bool run(call *c, invoker *invoke, PyObject *args) {
                    : NULL;                                                                         \
     }
 
-#define ITEMS to_view, &c->input.items
-#define ROWS to_rows, &c->input
-#define KEY to_view, &c->key.items
-#define OUT(i) to_out, &c->out[i]
+#define CALL DEFINE_CALL
+#include "bindings.inc"
+#undef CALL
 
-#define DEFINE_SEARCH(name)                                                                        \
-    DEFINE_CALL(name,                                                                              \
-                cprim_##name(c->queue, c->input.items, c->key.items, c->out[0], &c->options),      \
-                "O&O&O&", ITEMS, KEY, OUT(0))
+static cprim_status copy_to(call *c, const void *from, cprim_out to) {
+    return cprim_memcpy(c->queue, to.data, from, to.count * cprim_type_size(to.type), &c->options);
+}
 
-DEFINE_SEARCH(search)
-DEFINE_SEARCH(find_end)
-DEFINE_SEARCH(count)
-DEFINE_SEARCH(lower_bound)
-DEFINE_SEARCH(upper_bound)
-DEFINE_CALL(find_all,
-            cprim_find_all(c->queue, c->input.items, c->key.items, c->out[0], c->out[1],
-                           &c->options),
-            "O&O&O&O&", ITEMS, KEY, OUT(0), OUT(1))
-DEFINE_CALL(search_rows, cprim_search_rows(c->queue, c->input, c->key, c->out[0], &c->options),
-            "O&O&O&", ROWS, to_rows, &c->key, OUT(0))
-DEFINE_CALL(keys_find_all,
-            cprim_keys_find_all(c->queue, c->input.items, c->keys, c->out[0], c->out[1], c->out[2],
-                                &c->options),
-            "O&O&O&O&O&", ITEMS, to_keys, &c->keys, OUT(0), OUT(1), OUT(2))
-DEFINE_CALL(keys_count, cprim_keys_count(c->queue, c->input.items, c->keys, c->out[0], &c->options),
-            "O&O&O&", ITEMS, to_keys, &c->keys, OUT(0))
-DEFINE_CALL(keys_search_rows,
-            cprim_keys_search_rows(c->queue, c->input, c->keys, c->out[0], c->out[1], c->out[2],
-                                   &c->options),
-            "O&O&O&O&O&", ROWS, to_keys, &c->keys, OUT(0), OUT(1), OUT(2))
-DEFINE_CALL(motif_find_all,
-            cprim_motif_find_all(c->queue, c->input.items, c->motif, c->out[0], c->out[1],
-                                 c->out[2], &c->options),
-            "O&O&O&O&O&", ITEMS, to_motif, &c->motif, OUT(0), OUT(1), OUT(2))
-DEFINE_CALL(longest_suffix,
-            cprim_longest_suffix(c->queue, c->input, (size_t)c->shortest, (size_t)c->longest,
-                                 c->out[0], c->out[1], c->out[2], &c->options),
-            "O&nnO&O&O&", ROWS, &c->shortest, &c->longest, OUT(0), OUT(1), OUT(2))
-DEFINE_CALL(copy,
-            cprim_memcpy(c->queue, c->out[0].data, c->address,
-                         c->out[0].count *cprim_type_size(c->out[0].type), &c->options),
-            "O&O&", to_address, &c->address, OUT(0))
+DEFINE_CALL(copy, copy_to(c, c->arguments[0].address, c->arguments[1].out), "O&O&", to_address,
+            &c->arguments[0].address, to_out, &c->arguments[1].out)
 
 /* ---- Ordering and lifetimes */
 
@@ -264,18 +258,20 @@ static void destroy_keys(PyObject *capsule) {
 }
 
 static cprim_status invoke_keys_create(call *c) {
-    return cprim_keys_create(c->queue, c->input, &c->keys, &c->options);
+    return cprim_keys_create(c->queue, c->arguments[0].rows, &c->arguments[1].keys, &c->options);
 }
 
 static PyObject *keys_create(PyObject *Py_UNUSED(module), PyObject *args) {
     call *const c = &(call){0};
-    if (!PyArg_ParseTuple(args, "O&IO&", to_queue, c, &c->options.flags, ROWS) ||
+    if (!PyArg_ParseTuple(args, "O&IO&", to_queue, c, &c->options.flags, to_rows,
+                          &c->arguments[0].rows) ||
         !run(c, invoke_keys_create, args)) {
         return NULL;
     }
-    PyObject *const capsule = PyCapsule_New(c->keys, KEYS, destroy_keys);
+    cprim_keys *const keys = c->arguments[1].keys;
+    PyObject *const capsule = PyCapsule_New(keys, KEYS, destroy_keys);
     if (capsule == NULL) {
-        cprim_keys_destroy(c->keys);
+        cprim_keys_destroy(keys);
     }
     return capsule;
 }
@@ -307,24 +303,15 @@ static PyObject *motif_create(PyObject *Py_UNUSED(module), PyObject *args) {
 
 int add_calls(PyObject *module) {
 #define FUNCTION(name) {#name, name, METH_VARARGS, NULL}
-    static PyMethodDef functions[] = {FUNCTION(search),
-                                      FUNCTION(find_end),
-                                      FUNCTION(count),
-                                      FUNCTION(find_all),
-                                      FUNCTION(search_rows),
-                                      FUNCTION(lower_bound),
-                                      FUNCTION(upper_bound),
-                                      FUNCTION(keys_create),
-                                      FUNCTION(keys_find_all),
-                                      FUNCTION(keys_count),
-                                      FUNCTION(keys_search_rows),
+#define CALL(name, ...) FUNCTION(name),
+    static PyMethodDef functions[] = {FUNCTION(keys_create),
                                       FUNCTION(motif_create),
-                                      FUNCTION(motif_find_all),
-                                      FUNCTION(longest_suffix),
                                       FUNCTION(copy),
                                       FUNCTION(finish),
                                       FUNCTION(hold),
+#include "bindings.inc"
                                       {0}};
+#undef CALL
 #undef FUNCTION
     return PyModule_AddFunctions(module, functions);
 }

@@ -6,10 +6,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum { MAX_DEVICES = 1024 };
+
 /* These are never destroyed, since graphs may outlive the module. Threads that race to make one
  * keep the first. */
 static _Atomic(cprim_context *) context;
-static _Atomic(cprim_queue *) host_queue;
+static _Atomic(cprim_queue *) host_queues[MAX_DEVICES];
 
 static atomic_bool used, forked;
 
@@ -68,22 +70,27 @@ cprim_context *get_context(void) {
     return context;
 }
 
-cprim_queue *get_host_queue(void) {
+cprim_queue *get_host_queue(int device) {
     if (get_context() == NULL) {
         return NULL;
     }
-    if (host_queue == NULL) {
+    if (device < 0 || device >= MAX_DEVICES) {
+        PyErr_Format(PyExc_ValueError, "device is %d; give one below %d", device, MAX_DEVICES);
+        return NULL;
+    }
+    if (host_queues[device] == NULL) {
         cprim_queue *made = NULL;
-        const cprim_status status = cprim_queue_create(context, 0, CPRIM_QUEUE_NON_BLOCKING, &made);
+        const cprim_status status =
+            cprim_queue_create(context, device, CPRIM_QUEUE_NON_BLOCKING, &made);
         if (status != CPRIM_SUCCESS) {
             raise_status(status);
             return NULL;
         }
-        if (!atomic_compare_exchange_strong(&host_queue, &(cprim_queue *){NULL}, made)) {
+        if (!atomic_compare_exchange_strong(&host_queues[device], &(cprim_queue *){NULL}, made)) {
             cprim_queue_destroy(made);
         }
     }
-    return host_queue;
+    return host_queues[device];
 }
 
 static PyObject *device_count(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {

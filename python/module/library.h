@@ -8,8 +8,8 @@
 
 /* Made at first use. NULL with an exception if that fails, or in the child of a later fork. */
 cprim_context *get_context(void);
-/* Likewise. It is on device 0, and neither waits for the null stream nor holds it up. */
-cprim_queue *get_host_queue(void);
+/* Likewise. It neither waits for the null stream nor holds it up. */
+cprim_queue *get_host_queue(int device);
 bool is_forked(void);
 
 /* Raises the exception for a status, with the library's sentence, and returns NULL. */
