@@ -9,10 +9,10 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from . import _core
-from ._backend import Backend, RowArrays, host_array
+from ._backend import Backend, host_array
 from ._core import HOST_MEMORY, Array
 from ._dispatch import take_array
-from ._types import FLOATS, NAMES, convert, decode, from_list, list_as, quick_integers
+from ._types import NAMES, convert, decode, list_as
 
 # These belong to no device. The library sends them along with the call.
 TEXT = (str, bytes, bytearray)
@@ -85,6 +85,14 @@ def take_data(backend: Backend, data: object, name: str = "data") -> Array:
     return array if array.is_row else _as_row(backend, array, name)
 
 
+def take_last_axis(backend: Backend, x: object) -> Array:
+    """A row or a matrix."""
+    array = take_array(backend, x, "x")
+    if array.ndim not in (1, 2):
+        raise ValueError(f"x has {array.ndim} dimensions; give 1 or 2")
+    return array if array.is_row or array.ndim == 2 else backend.pack(array)
+
+
 def check_text_fits(type: int, name: str) -> None:
     if type not in (_core.U8, _core.I8):
         raise TypeError(f"{name} is text but the data is {NAMES[type]}; give a list of numbers")
@@ -119,34 +127,3 @@ def take_key(backend: Backend, key: Any, type: int) -> Array:
     if array.type != type:
         array = _convert_key(backend, array, type)
     return array if array.is_row or array.ndim == 0 else _as_row(backend, array, "key")
-
-
-def _take_lengths(backend: Backend, lengths: object, rows: int, width: int) -> Array:
-    if (integers := quick_integers(lengths, _core.I64)) is not None:
-        array = host_array(integers)
-    elif isinstance(lengths, NUMBERS):
-        numbers = from_list(lengths, "lengths", any_size=True).astype(np.longdouble)
-        array = host_array(convert(np.asarray(numbers.clip(0, width)), _core.I64, "lengths"))
-    else:
-        array = take_array(backend, lengths, "lengths")
-    if array.type in FLOATS:
-        raise TypeError(f"lengths is {NAMES[array.type]}; use integers")
-    if array.shape != (rows,):
-        raise ValueError(f"lengths has the shape {array.shape}; give one for each of {rows} rows")
-    return array
-
-
-def take_matrix(backend: Backend, source: object, name: str, lengths: Any = None) -> RowArrays:
-    matrix = take_array(backend, source, name)
-    if matrix.ndim != 2:
-        raise ValueError(f"{name} has {matrix.ndim} dimensions; give 2, with a row for each search")
-    rows, width = matrix.shape
-    row_stride, item_stride = matrix.strides
-    pitch, misaligned = divmod(row_stride, matrix.itemsize)
-    # The gaps between rows in host memory would be sent to the device too.
-    is_sparse = matrix.device == HOST_MEMORY and pitch > 2 * width
-    if item_stride != matrix.itemsize or pitch <= 0 or misaligned or is_sparse:
-        matrix, pitch = backend.pack(matrix), max(width, 1)
-    if lengths is not None:
-        lengths = _take_lengths(backend, lengths, rows, width)
-    return matrix, *backend.bounds((rows, width), pitch, lengths)

@@ -46,6 +46,8 @@ def _offsets(rows: pa.Array) -> NDArray[Any]:
 
 
 def _take_rows(rows: pa.Array) -> RowArrays:
+    if str(rows.type) in ("string_view", "binary_view"):  # as Polars has them
+        rows = rows.cast(pa.large_binary())
     is_list = isinstance(rows.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
     strings = (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
     if not (is_list or rows.type in strings or pa.types.is_fixed_size_binary(rows.type)):
@@ -65,28 +67,36 @@ def _take_rows(rows: pa.Array) -> RowArrays:
     return host_array(items), host_array(offsets[:-1]), host_array(offsets[1:])
 
 
-class ArrowBackend(Backend):
-    def view(self, source: Any, name: str) -> Array:
-        if not isinstance(source, pa.Array | pa.ChunkedArray):
-            return super().view(source, name)
-        _check_place(source, name)
-        if source.null_count:
-            raise ValueError(f"{name} has nulls; fill or drop them")
-        if isinstance(source, pa.ChunkedArray):
-            source = source.combine_chunks()
-        return host_array(_numbers(source, name))
+def as_column(source: Any, name: str) -> pa.ChunkedArray | pa.Array:
+    """Another library's column comes through Arrow's C interface, which copies nothing."""
+    if not isinstance(source, pa.Array | pa.ChunkedArray):
+        source = (pa.chunked_array if hasattr(source, "__arrow_c_stream__") else pa.array)(source)
+    _check_place(source, name)
+    return source
 
+
+def view_column(source: Any, name: str) -> Array:
+    """A column of numbers. Several chunks are copied into one."""
+    column = as_column(source, name)
+    if column.null_count:
+        raise ValueError(f"{name} has nulls; fill or drop them")
+    if isinstance(column, pa.ChunkedArray):
+        column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return host_array(_numbers(column, name))
+
+
+class ArrowBackend(Backend):
     def result(self, array: Array) -> Any:
         return pa.array(array.source) if array.ndim == 1 else super().result(array)
 
 
-def search_arrow_rows(rows: Any, search: Callable[[RowArrays], list[Array]]) -> list[Any]:
-    """The outputs of `search`, which are null where the rows are."""
-    _check_place(rows, "rows")
+def map_column(source: Any, call: Callable[[RowArrays], list[Array]]) -> list[Any]:
+    """The outputs of `call` for each chunk, which are null where the rows are."""
+    rows = as_column(source, "rows")
     if isinstance(rows, pa.ChunkedArray):
         chunks = rows.chunks or [pa.array([], rows.type)]
-        results = [search_arrow_rows(chunk, search) for chunk in chunks]
+        results = [map_column(chunk, call) for chunk in chunks]
         return [pa.chunked_array(column) for column in zip(*results, strict=True)]
-    outputs = search(_take_rows(rows))
+    outputs = call(_take_rows(rows))
     nulls = rows.is_null().to_numpy(zero_copy_only=False) if rows.null_count else None
     return [pa.array(output.source, mask=nulls) for output in outputs]

@@ -4,6 +4,7 @@ The classes here do it all with NumPy, so their calls wait. Those for PyTorch an
 device.
 """
 
+import copy
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 
 from . import _core, _library
 from ._core import HOST_MEMORY, Array
-from ._types import DTYPES, FLOATS, encode
+from ._types import DTYPES, FLOATS, decode, encode
 
 Queue: TypeAlias = tuple[
     int, int | None, Callable[[int], Array] | None, int, Callable[[], None] | None
@@ -69,6 +70,12 @@ class Backend:
     def __init__(self, device: int = HOST_MEMORY) -> None:
         self.device = device  # where the data is
         self.gpu = max(device, 0)  # where the call runs
+
+    def on_gpu(self, gpu: int) -> "Backend":
+        """The same for host data that is to go to another GPU."""
+        other = copy.copy(self)
+        other.gpu = gpu
+        return other
 
     def stream(self) -> int:
         return 0
@@ -135,9 +142,9 @@ class Backend:
             return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
         reaches = [(n - 1) * stride for n, stride in zip(array.shape, array.strides, strict=True)]
         before = sum(-reach for reach in reaches if reach < 0)
-        copy = np.empty(array.span, np.uint8)
-        _library.copy(self.queue(), 0, array.address - before, host_array(copy))
-        return np.ndarray(array.shape, dtype, copy, before, array.strides)
+        span = np.empty(array.span, np.uint8)
+        _library.copy(self.queue(), 0, array.address - before, host_array(span))
+        return np.ndarray(array.shape, dtype, span, before, array.strides)
 
     def scope(self) -> AbstractContextManager[object]:
         """Whatever makes arrays of the data's library does so within this."""
@@ -177,15 +184,22 @@ class Backend:
         """
         return False
 
-    def empty(self, shape: Shape) -> Array:
-        """For positions or counts, which are always int64."""
-        return host_array(np.empty(shape, np.int64))
+    def refuse_gradient(self, items: Array) -> None:
+        """For a result that is made of these items, and would lose their gradient in silence."""
 
-    def empty_like(self, array: Array, shape: Shape) -> Array:
-        return host_array(np.empty(shape, DTYPES[array.type]))
+    def empty(self, shape: Shape, dtype: str = "int64") -> Array:
+        if dtype == "bfloat16":
+            return host_array(np.empty(shape, np.uint16), _core.BF16)
+        return host_array(np.empty(shape, dtype))
 
-    def full(self, shape: Shape, value: int) -> Array:
-        return host_array(np.full(shape, value, np.int64))
+    def full(self, shape: Shape, value: float, dtype: str = "int64") -> Array:
+        array = self.empty(shape, dtype)
+        array.source[...] = encode(np.array(value), array.type)
+        return array
+
+    def arange(self, count: int, step: int = 1) -> Array:
+        """The first multiples of a positive step."""
+        return host_array(np.arange(count, dtype=np.int64) * step)
 
     def head(self, array: Array, count: int) -> Array:
         """A copy of an output's first items, so that the rest can be freed."""
@@ -193,7 +207,8 @@ class Backend:
 
     def pack(self, array: Array) -> Array:
         """A copy with no gaps, in row-major order."""
-        return host_array(self.to_numpy(array).copy(), array.type)
+        items = self.to_numpy(array).copy()
+        return host_array(items.view(np.bool_) if array.is_bool else items, array.type)
 
     def bounds(self, shape: Shape, pitch: int, lengths: Array | None) -> tuple[Array, Array]:
         """Where the rows of a matrix begin and end. `lengths` are clamped to its width."""
@@ -206,7 +221,7 @@ class Backend:
 
     def result(self, array: Array) -> Any:
         """An output, as the caller gets it."""
-        return array.source if array.ndim else int(array.source)
+        return decode(array.source, array.type) if array.ndim else int(array.source)
 
 
 class NumPyBackend(Backend):
@@ -229,8 +244,13 @@ class ArrayApiBackend(Backend):
 
     def result(self, array: Array) -> Any:
         library = self._data.__array_namespace__()
+        if array.type in FLOATS:
+            numbers = decode(array.source, array.type)
+            return library.asarray(numbers, dtype=self._data.dtype, device=self._data.device)
         result = library.asarray(array.source, device=self._data.device)
         # JAX narrows to 32 bits without a word.
-        if array.size and array.source.max() > library.iinfo(result.dtype).max:
-            raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
+        if array.size and not array.is_bool:
+            limits = library.iinfo(result.dtype)
+            if array.source.min() < limits.min or array.source.max() > limits.max:
+                raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
         return result

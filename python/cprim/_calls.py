@@ -33,7 +33,7 @@ CALLS = [
     Call("rfind", ("find_end",), lambda _: _int64()),
     Call("count", ("count",), lambda _: _int64()),
     Call("find_all", ("find_all",), lambda call: _int64(call.limit)),
-    Call("find_rows", ("search_rows",), lambda call: _int64(call.row_count)),
+    Call("find_rows", ("search_rows", "search"), lambda call: _int64(call.row_count)),
     Call("searchsorted", ("lower_bound", "upper_bound"), lambda call: _int64(*call.values.shape)),
     Call(
         "longest_suffix",
@@ -44,9 +44,28 @@ CALLS = [
     Call("Keys.count", ("keys_count",), lambda call: _int64(len(call.keys))),
     Call(
         "Keys.find_rows",
-        ("keys_search_rows",),
+        ("keys_search_rows", "keys_find_all", "convert"),
         lambda call: 3 * _int64(call.row_count),
     ),
     Call("Motif.find_all", ("motif_find_all",), lambda call: 2 * _int64(call.limit)),
     Call("Motif.count", ("motif_find_all",), lambda _: _int64()),
+    Call("sort", ("sort", "sort_rows"), lambda call: _items(*call.shape)),
+    Call("argsort", ("sort", "sort_rows"), lambda call: _int64(*call.shape)),
+    Call(
+        "top_k",
+        ("top_k", "top_k_rows"),
+        lambda call: _items(*call.shape[:-1], call.k) + _int64(*call.shape[:-1], call.k),
+    ),
+    Call("cumsum", ("scan", "scan_rows"), lambda call: [("sums", call.shape)]),
+    Call(
+        "reduce_rows",
+        ("reduce_rows",),
+        lambda call: [("sums" if call.op == "add" else "items", (call.row_count,))],
+    ),
+    Call("bincount", ("bincount", "convert"), lambda call: _int64(*call.shape[:-1], call.length)),
+    Call(
+        "unique_counts",
+        ("sort", "unique", "lower_bound"),
+        lambda call: _items(call.limit) + _int64(call.limit),
+    ),
 ]

@@ -23,6 +23,11 @@ IGNORE_CASE: Final[int]
 NON_OVERLAPPING: Final[int]
 MINUS_ONE: Final[int]
 LATEST: Final[int]
+DESCENDING: Final[int]
+
+ADD: Final[int]
+MIN: Final[int]
+MAX: Final[int]
 
 SYNTAX_TEXT: Final[int]
 SYNTAX_HEX: Final[int]
@@ -43,6 +48,7 @@ class Array:
     device: Final[int]
     ndim: Final[int]
     size: Final[int]
+    is_bool: Final[bool]  # its type is U8
     is_row: Final[bool]  # of one dimension, and with any stride but a broadcast's
     span: Final[int]  # in bytes, from the start of the lowest item to the end of the highest
     is_loan: bool  # if set, a call keeps it alive until the device is done with it
@@ -51,6 +57,9 @@ class Array:
 
     # Whether it fits a storage of `room` bytes, which starts `offset` items earlier, not at NULL.
     def lies_within(self, room: int, offset: int, /) -> bool: ...
+
+    # Some of the items that the library sees in it, as a row with no source.
+    def part(self, first: int, count: int, /) -> Array: ...
 
     # An array of the same type, layout and device, in memory that `source` keeps alive.
     def moved_to(self, address: int, source: object, /) -> Array: ...

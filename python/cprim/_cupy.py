@@ -100,17 +100,17 @@ class CuPyBackend(Backend):
                 self._keep_for_graph(source.data)
         return array
 
-    def empty(self, shape: Shape) -> Array:
+    def empty(self, shape: Shape, dtype: str = "int64") -> Array:
         with self.scope():
-            return _array(cupy.empty(shape, cupy.int64))
+            return _array(cupy.empty(shape, dtype))
 
-    def empty_like(self, array: Array, shape: Shape) -> Array:
+    def full(self, shape: Shape, value: float, dtype: str = "int64") -> Array:
         with self.scope():
-            return _array(cupy.empty(shape, array.source.dtype))
+            return _array(cupy.full(shape, value, dtype))
 
-    def full(self, shape: Shape, value: int) -> Array:
+    def arange(self, count: int, step: int = 1) -> Array:
         with self.scope():
-            return _array(cupy.full(shape, value, cupy.int64))
+            return _array(cupy.arange(0, count * step, step, dtype=cupy.int64))
 
     def mask(self, flags: Any) -> Any:
         return self._upload(flags, _array(cupy.empty(flags.shape, cupy.bool_)))

@@ -22,7 +22,8 @@ from ._arguments import (
 from ._backend import Backend, RowArrays, host_array
 from ._core import Array
 from ._dispatch import backend_of, read_numbers
-from ._results import list_matches, search_rows
+from ._results import list_matches
+from ._rows import AnyRows, backend_of_rows, map_rows, run_in_batches
 from ._types import DTYPES, Data, Key, convert, from_list
 
 # Keys that are converted together. One by one, a million would take seconds.
@@ -154,19 +155,31 @@ class Keys:
         return backend.result(counts)
 
     @lets_go
-    def find_rows(self, rows: Data) -> RowMatches:
+    def find_rows(self, rows: AnyRows, *, device: int | None = None) -> RowMatches:
         """For each row, its first match's position and key, or -1, and how many matches it has.
 
         Matches that overlap all count. `rows` is as in cprim.find_rows.
         """
-        backend = backend_of(rows)
+        backend = backend_of_rows(rows, device)
 
         def search(input: RowArrays) -> list[Array]:
             table = self._table(backend, input[0].type)
-            positions, which, counts = (backend.empty(input[1].shape) for _ in range(3))
-            _library.keys_search_rows(
-                backend.queue(), _core.MINUS_ONE, input, table, positions, which, counts
-            )
-            return [positions, which, counts]
 
-        return RowMatches(*search_rows(backend, rows, search))
+            def run(batch: RowArrays, outputs: list[Array]) -> None:
+                positions, which, counts = outputs
+                _library.keys_search_rows(
+                    backend.queue(), _core.MINUS_ONE, batch, table, positions, which, counts
+                )
+
+            def stream(row: Array, outputs: list[Array]) -> None:
+                position, which, count = outputs
+                # With no match, find_all would leave these two unwritten.
+                for output in (position, which):
+                    _library.convert(backend.queue(), 0, host_array(np.array([-1])), output)
+                _library.keys_find_all(backend.queue(), 0, row, table, position, which, count)
+
+            outputs = [backend.empty(input[1].shape) for _ in RowMatches._fields]
+            run_in_batches(backend, input, outputs, run, stream)
+            return outputs
+
+        return RowMatches(*map_rows(backend, rows, search))

@@ -1,12 +1,11 @@
-"""Results that several calls share: lists of matches, and one answer for each row."""
+"""Lists of matches, whose length is not known before the search."""
 
 from collections.abc import Callable
 from typing import Any
 
-from ._arguments import take_matrix, take_size
-from ._backend import Backend, RowArrays
+from ._arguments import take_size
+from ._backend import Backend
 from ._core import Array
-from ._dispatch import is_arrow
 
 # Room for the first try at a list. Only more matches than this take a second search.
 FIRST_ROOM = 1 << 16
@@ -35,14 +34,3 @@ def list_matches(
             break
         room = found
     return [backend.result(out if found == room else backend.head(out, found)) for out in outputs]
-
-
-def search_rows(
-    backend: Backend, rows: object, search: Callable[[RowArrays], list[Array]]
-) -> list[Any]:
-    """The outputs of `search` for a matrix, or for an Arrow array."""
-    if is_arrow(rows):
-        from ._arrow import search_arrow_rows
-
-        return search_arrow_rows(rows, search)
-    return [backend.result(output) for output in search(take_matrix(backend, rows, "rows"))]

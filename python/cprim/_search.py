@@ -10,7 +10,8 @@ from ._arguments import let_go, lets_go, match_flags, take_data, take_key
 from ._backend import Queue, RowArrays, host_array
 from ._core import Array
 from ._dispatch import backend_of
-from ._results import list_matches, search_rows
+from ._results import list_matches
+from ._rows import AnyRows, backend_of_rows, map_rows, run_in_batches
 from ._types import Data, Key
 
 
@@ -80,18 +81,27 @@ def find_all(
 
 
 @lets_go
-def find_rows(rows: Data, key: Key) -> Any:
+def find_rows(
+    rows: AnyRows, key: Key, ignore_case: bool = False, *, device: int | None = None
+) -> Any:
     """Where the key first occurs in each row, or -1.
 
-    `rows` is a 2-D array, or a PyArrow string, binary or list array, whose nulls stay null.
+    `rows` is a 2-D array, Rows, or a column of strings, bytes or lists, whose nulls stay null.
     """
-    backend = backend_of(rows)
+    backend = backend_of_rows(rows, device)
+    flags = _core.MINUS_ONE | (_core.IGNORE_CASE if ignore_case else 0)
 
     def search(input: RowArrays) -> list[Array]:
         wanted = take_key(backend, key, input[0].type)
         keys = wanted, host_array(np.array([0])), host_array(np.array([wanted.size]))
         positions = backend.empty(input[1].shape)
-        _library.search_rows(backend.queue(), _core.MINUS_ONE, input, keys, positions)
+        run_in_batches(
+            backend,
+            input,
+            [positions],
+            lambda batch, out: _library.search_rows(backend.queue(), flags, batch, keys, out[0]),
+            lambda row, out: _library.search(backend.queue(), flags, row, wanted, out[0]),
+        )
         return [positions]
 
-    return search_rows(backend, rows, search)[0]
+    return map_rows(backend, rows, search)[0]

@@ -36,6 +36,11 @@ def _lack_of_memory(array: Array, name: str, room: int) -> Exception:
     )
 
 
+def refuse_gradient(tensor: object) -> None:
+    if isinstance(tensor, torch.Tensor) and tensor.requires_grad and torch.is_grad_enabled():
+        raise ValueError("the data requires a gradient, which cprim does not compute; detach it")
+
+
 class TorchBackend(Backend):
     array_class = torch.Tensor
 
@@ -47,12 +52,12 @@ class TorchBackend(Backend):
         super().__init__(_array(torch.empty(0, device=device)).device)
         self.waits = self.device == HOST_MEMORY
 
-    def _make_template(self, shape: Shape, dtype: torch.dtype) -> Array:
+    def _make_template(self, shape: Shape, dtype: str) -> Array:
         """For torch.empty_like and Array.moved_to, which are the quickest way to an output.
 
         It holds no memory, since that might be a graph's.
         """
-        template = torch.empty(shape, dtype=dtype, device=self._device)
+        template = torch.empty(shape, dtype=getattr(torch, dtype), device=self._device)
         if type(template) is not torch.Tensor:  # kept, it would spoil every later call
             raise TypeError("fake tensors have no items to search; call torch.ops.cprim instead")
         layout = _array(template)
@@ -91,6 +96,12 @@ class TorchBackend(Backend):
         # A negation may not have reached memory yet.
         return _array(source.resolve_neg()) if source.is_neg() else array
 
+    def to_numpy(self, array: Array) -> NDArray[Any]:
+        # A copy on the default stream may still be filling pinned memory.
+        if self.device == HOST_MEMORY and self.owns(array) and array.source.is_pinned():
+            torch.cuda.default_stream(self.gpu).synchronize()
+        return super().to_numpy(array)
+
     def owns(self, array: Array) -> bool:
         return isinstance(array.source, torch.Tensor)
 
@@ -104,7 +115,7 @@ class TorchBackend(Backend):
         return items.view(getattr(torch, dtype))
 
     def mask(self, flags: NDArray[np.bool_]) -> Any:
-        return self._upload(flags, self.empty(flags.shape, torch.bool))
+        return self._upload(flags, self.empty(flags.shape, "bool"))
 
     def encode(self, numbers: NDArray[Any], type: int) -> NDArray[Any]:
         # PyTorch rounds twice on its way to float16.
@@ -113,18 +124,21 @@ class TorchBackend(Backend):
     def rounds_values(self, type: int, values: Array | None) -> bool:
         return values is None or values.ndim == 0 or values.type not in FLOATS
 
-    def empty(self, shape: Shape, dtype: torch.dtype = torch.int64) -> Array:
+    def refuse_gradient(self, items: Array) -> None:
+        refuse_gradient(items.source)
+
+    def empty(self, shape: Shape, dtype: str = "int64") -> Array:
         if is_dynamo_compiling():  # it would read a template
-            return _array(torch.empty(shape, dtype=dtype, device=self._device))
+            return _array(torch.empty(shape, dtype=getattr(torch, dtype), device=self._device))
         template = self._template(shape, dtype)
         tensor = torch.empty_like(template.source)
         return template.moved_to(tensor.data_ptr(), tensor)
 
-    def empty_like(self, array: Array, shape: Shape) -> Array:
-        return self.empty(shape, array.source.dtype)
+    def full(self, shape: Shape, value: float, dtype: str = "int64") -> Array:
+        return _array(torch.full(shape, value, dtype=getattr(torch, dtype), device=self._device))
 
-    def full(self, shape: Shape, value: int) -> Array:
-        return _array(torch.full(shape, value, dtype=torch.int64, device=self._device))
+    def arange(self, count: int, step: int = 1) -> Array:
+        return _array(torch.arange(0, count * step, step, device=self._device))
 
     def head(self, array: Array, count: int) -> Array:
         return _array(array.source[:count].clone())

@@ -19,6 +19,7 @@ class SupportsDLPack(Protocol):
 
 Data: TypeAlias = "Buffer | SupportsDLPack"
 Key: TypeAlias = "Data | str | float | Sequence[float]"
+Integers: TypeAlias = "Data | Sequence[int]"
 Encoder: TypeAlias = Callable[[NDArray[Any], int], NDArray[Any]]
 
 NAMES = {
@@ -41,6 +42,17 @@ FLOATS = frozenset({_core.F16, _core.BF16, _core.F32, _core.F64})
 DTYPES: dict[int, np.dtype[Any]] = {
     type: np.dtype("uint16" if type == _core.BF16 else name) for type, name in NAMES.items()
 }
+
+
+def items_dtype(array: _core.Array) -> str:
+    return "bool" if array.is_bool else NAMES[array.type]
+
+
+def sum_dtype(dtype: str) -> str:
+    """The type in which NumPy adds such items."""
+    if "float" in dtype:
+        return dtype
+    return "uint64" if dtype.startswith("uint") else "int64"
 
 
 def decode(items: NDArray[Any], type: int) -> NDArray[Any]:

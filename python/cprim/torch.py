@@ -1,7 +1,8 @@
 """Importing this registers the package's calls as torch.ops.cprim.*.
 
 They take the same arguments, with tensors for keys, and work under torch.compile(fullgraph=True)
-and in CUDA graphs. Their results have a fixed size, so a `limit` is required.
+and in CUDA graphs. Their results have a fixed size, so a `limit` is required. In place of Rows,
+give their items, and `offsets` as the last argument.
 """
 
 from collections.abc import Callable
@@ -17,6 +18,9 @@ import torch
 from ._calls import CALLS, Call
 from ._keys import BY_HANDLE, Keys
 from ._motif import Motif
+from ._rows import AnyRows, Rows
+from ._torch import refuse_gradient
+from ._types import sum_dtype
 
 # torch.library.custom_op would cost ten times as much for each call.
 _library = torch.library.Library("cprim", "DEF")
@@ -65,6 +69,11 @@ class _Operator:
             if name not in ("self", "limit", "device")
         )
         self._parameters = [data, *self._object_parameters, *own]
+        self._takes_rows = data.annotation == AnyRows
+        if self._takes_rows:
+            self._parameters.append(
+                Parameter("offsets", Parameter.POSITIONAL_OR_KEYWORD, default=None)
+            )
         self._defaults = [parameter.default for parameter in self._parameters]
         self._has_limit = "limit" in declared.parameters
         self._fields = getattr(declared.return_annotation, "_fields", None)
@@ -82,6 +91,8 @@ class _Operator:
 
     def run(self, *given: Any, **limit: int) -> Any:
         arguments = self._complete(given)
+        if self._takes_rows and (offsets := arguments.pop()) is not None:
+            arguments[0] = Rows(arguments[0], offsets)
         if self._make_object is not None:
             end = 1 + len(self._object_parameters)
             arguments[:end] = self._make_object(*arguments[1:end]), arguments[0]
@@ -97,13 +108,16 @@ class _Operator:
         names = [parameter.name for parameter in self._parameters]
         call = SimpleNamespace(**dict(zip(names, self._complete(given), strict=True)), **limit)
         call.shape = data.shape
-        call.row_count = data.shape[0] if data.ndim else 0
+        if self._takes_rows:
+            call.row_count = data.shape[0] if call.offsets is None else call.offsets.shape[0] - 1
         if "keys" in names:
             call.keys = _find_keys(call.keys)
-        dtypes = {"int64": torch.int64, "items": data.dtype}
-        outputs = [
-            data.new_empty(shape, dtype=dtypes[kind]) for kind, shape in self._call.results(call)
-        ]
+        results = self._call.results(call)
+        if any(kind != "int64" for kind, _ in results):
+            refuse_gradient(data)
+        sums = getattr(torch, sum_dtype(str(data.dtype).removeprefix("torch.")))
+        dtypes = {"int64": torch.int64, "items": data.dtype, "sums": sums}
+        outputs = [data.new_empty(shape, dtype=dtypes[kind]) for kind, shape in results]
         return tuple(outputs) if self._fields else outputs[0]
 
 

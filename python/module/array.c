@@ -66,6 +66,7 @@ static bool read_format(array *self) {
     const char *const letter = format + strspn(format, "@=<>!1");
     if (strlen(letter) == 1) {
         const bool is_byte = self->buffer.itemsize == 1 && strchr("cs?", *letter) != NULL;
+        self->is_bool = *letter == '?';
         const Py_ssize_t bits = 8 * self->buffer.itemsize;
         self->type = strchr("bhilqn", *letter) != NULL              ? scalar_type(DLPACK_INT, bits)
                      : strchr("BHILQN", *letter) != NULL || is_byte ? scalar_type(DLPACK_UINT, bits)
@@ -134,8 +135,9 @@ static bool read_capsule(array *self, PyObject *capsule) {
     if (tensor == NULL || !find_device(tensor->device_type, tensor->device_id, &self->device)) {
         return false;
     }
-    self->capsule = Py_NewRef(capsule);
+    self->owner = Py_NewRef(capsule);
     self->data = tensor->data != NULL ? tensor->data + tensor->byte_offset : NULL;
+    self->is_bool = tensor->code == DLPACK_BOOL;
     self->type = tensor->lanes == 1 ? scalar_type(tensor->code, tensor->bits) : 0;
     if (self->type == 0) {
         PyErr_Format(PyExc_TypeError,
@@ -178,7 +180,7 @@ static void free_array(PyObject *object) {
     PyObject *error[3];
     PyErr_Fetch(&error[0], &error[1], &error[2]);
     PyBuffer_Release(&self->buffer);
-    Py_XDECREF(self->capsule);
+    Py_XDECREF(self->owner);
     Py_XDECREF(self->source);
     PyErr_Restore(error[0], error[1], error[2]);
     PyObject_Free(self);
@@ -239,9 +241,45 @@ static PyObject *moved_to(PyObject *object, PyObject *const *args, Py_ssize_t co
     moved->source = Py_NewRef(args[1]);
     moved->data = data;
     moved->type = self->type;
+    moved->is_bool = self->is_bool;
     moved->device = self->device;
     read_layout(moved, self->ndim, self->shape, self->strides, 1);
     return &moved->ob_base;
+}
+
+/* A row in the memory of `whole`. */
+static PyObject *row_within(array *whole, char *data, cprim_type type, int64_t count,
+                            int64_t stride) {
+    array *const row = (array *)PyType_GenericAlloc(array_type, 0);
+    if (row == NULL) {
+        return NULL;
+    }
+    row->source = Py_NewRef(Py_None);
+    row->owner = Py_NewRef(&whole->ob_base);
+    row->data = data;
+    row->type = type;
+    row->device = whole->device;
+    row->is_bool = whole->is_bool;
+    row->is_loan = whole->is_loan;
+    read_layout(row, 1, &count, &stride, 1);
+    return &row->ob_base;
+}
+
+static PyObject *part(PyObject *object, PyObject *args) {
+    array *const self = (array *)object;
+    Py_ssize_t first = 0;
+    Py_ssize_t count = 0;
+    if (!PyArg_ParseTuple(args, "nn", &first, &count)) {
+        return NULL;
+    }
+    const Py_ssize_t items = self->ndim == 1 ? self->size : self->span / self->itemsize;
+    const Py_ssize_t stride = self->ndim == 1 ? self->strides[0] : self->itemsize;
+    if (first < 0 || count < 0 || count > items - first) {
+        return PyErr_Format(PyExc_ValueError, "%zd items from %zd on are not among %zd", count,
+                            first, items);
+    }
+    return row_within(self, count != 0 ? self->data + first * stride : NULL, self->type, count,
+                      stride);
 }
 
 static PyObject *device_number(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -260,6 +298,7 @@ int add_arrays(PyObject *module) {
         {"device", T_INT, offsetof(array, device), READONLY, NULL},
         {"ndim", T_INT, offsetof(array, ndim), READONLY, NULL},
         {"is_row", T_BOOL, offsetof(array, is_row), READONLY, NULL},
+        {"is_bool", T_BOOL, offsetof(array, is_bool), READONLY, NULL},
         {"is_loan", T_BOOL, offsetof(array, is_loan), 0, NULL},
         {"span", T_PYSSIZET, offsetof(array, span), READONLY, NULL},
         {"itemsize", T_PYSSIZET, offsetof(array, itemsize), READONLY, NULL},
@@ -271,6 +310,7 @@ int add_arrays(PyObject *module) {
                                     {0}};
     static PyMethodDef methods[] = {
         {"lies_within", (PyCFunction)(void (*)(void))lies_within, METH_FASTCALL, NULL},
+        {"part", part, METH_VARARGS, NULL},
         {"moved_to", (PyCFunction)(void (*)(void))moved_to, METH_FASTCALL, NULL},
         {0}};
     static PyType_Slot slots[] = {{Py_tp_dealloc, free_array},

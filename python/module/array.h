@@ -12,13 +12,14 @@ enum { HOST_MEMORY = -1, MAX_DIMENSIONS = 16 };
 /* Where another library's array lies. It keeps that memory alive. */
 typedef struct array {
     PyObject ob_base;
-    PyObject *source;  /* what the caller knows it as */
-    PyObject *capsule; /* DLPack's, or NULL */
+    PyObject *source; /* what the caller knows it as */
+    PyObject *owner;  /* DLPack's capsule, the Array that this is part of, or NULL */
     Py_buffer buffer;
     char *data;
     cprim_type type;
     int device; /* or HOST_MEMORY */
     int ndim;
+    bool is_bool; /* its type is U8 */
     bool is_row;  /* the library takes it as it is: one dimension, and a stride other than 0 */
     bool is_loan; /* its owner knows nothing of the call's stream, so the call must hold it */
     Py_ssize_t size, itemsize;

@@ -49,6 +49,11 @@ static int to_size(PyObject *object, void *size) {
     return PyErr_Occurred() == NULL;
 }
 
+static int to_op(PyObject *object, void *op) {
+    *(cprim_op *)op = (cprim_op)PyLong_AsLong(object);
+    return PyErr_Occurred() == NULL;
+}
+
 static int to_queue(PyObject *object, void *result) {
     call *const c = result;
     c->options.size = sizeof c->options;

@@ -12,7 +12,7 @@ import libraries
 
 # The tests that need certain libraries are in test_with_NAME.py or test_with_NAME_and_NAME.py.
 RUN_EVERY_TEST = ["numpy", "torch", "torch_cuda", "cupy"]
-KNOWN = [*RUN_EVERY_TEST, "pyarrow", "jax", "transformers"]
+KNOWN = [*RUN_EVERY_TEST, "pyarrow", "pandas", "polars", "dask", "jax", "transformers"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -20,6 +20,13 @@ class Library:
         assert self.owns(result), type(result)
         return result.tolist()
 
+    def check(self, result: Any, expected: np.ndarray) -> None:
+        """The same shape, type and items."""
+        assert tuple(result.shape) == expected.shape
+        assert str(result.dtype).removeprefix("torch.") == expected.dtype.name
+        found = np.array(self.read(result), expected.dtype).reshape(expected.shape)
+        np.testing.assert_array_equal(found, expected)
+
     def bytes(self, text: bytes) -> Any:
         return self.array(np.frombuffer(text, np.uint8))
 

@@ -1,10 +1,14 @@
 """Every operator of torch.ops.cprim in one function, and what it should give."""
 
+from typing import Any
+
 import numpy as np
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import cprim
 import cprim.torch
+from cprim._calls import CALLS
 
 KEYS = cprim.Keys(["ab", "bca", "c"])
 
@@ -22,7 +26,7 @@ def random_inputs(rng: np.random.Generator, device: str, rows: int = 6) -> list[
 
 
 def call_all(matrix: torch.Tensor, key: torch.Tensor, lengths: torch.Tensor) -> list[torch.Tensor]:
-    ops, data = torch.ops.cprim, matrix.flatten()
+    ops, data, offsets = torch.ops.cprim, matrix.flatten(), (lengths // 2).cumsum(0)
     return [
         ops.find(matrix[:, 1], key[:1]) + 1,
         ops.rfind(data, key),
@@ -35,6 +39,17 @@ def call_all(matrix: torch.Tensor, key: torch.Tensor, lengths: torch.Tensor) -> 
         ops.keys_count(data, KEYS.handle, overlapping=False),
         *ops.keys_find_rows(matrix, KEYS.handle),
         *ops.motif_find_all(data, "a?cb", mismatches=1, limit=9),
+        ops.motif_count(data, "A?", ignore_case=True),
+        ops.find_rows(data, key - 32, ignore_case=True, offsets=offsets),
+        *ops.keys_find_rows(data, KEYS.handle, offsets),
+        ops.reduce_rows(data.int(), "add", offsets),
+        ops.reduce_rows(matrix, "max"),
+        ops.sort(data.float(), descending=True),
+        ops.argsort(matrix),
+        *ops.top_k(matrix, 4),
+        ops.cumsum(lengths),
+        ops.bincount(matrix, 99),
+        *ops.unique_counts(data.float(), limit=3),
     ]
 
 
@@ -42,6 +57,7 @@ def check_all(results: list[torch.Tensor], *inputs: torch.Tensor) -> None:
     """Compares with the package's calls on NumPy arrays, which the other tests check."""
     matrix, key, lengths = (tensor.cpu().numpy() for tensor in inputs)
     data = matrix.flatten()
+    rows = cprim.Rows(data, (lengths // 2).cumsum())
     expected = [
         cprim.find(matrix[:, 1], key[:1]) + 1,
         cprim.rfind(data, key),
@@ -54,6 +70,38 @@ def check_all(results: list[torch.Tensor], *inputs: torch.Tensor) -> None:
         KEYS.count(data, overlapping=False),
         *KEYS.find_rows(matrix),
         *cprim.Motif("a?cb", mismatches=1).find_all(data, limit=9),
+        cprim.Motif("a?").count(data),
+        cprim.find_rows(rows, key),
+        *KEYS.find_rows(rows),
+        cprim.reduce_rows(rows, "add"),
+        matrix.max(1),
+        np.sort(data)[::-1],
+        matrix.argsort(kind="stable"),
+        *cprim.top_k(matrix, 4),
+        lengths.cumsum(),
+        cprim.bincount(matrix, 99),
+        *np.unique(data, return_counts=True),
     ]
     assert [result.tolist() for result in results] == [result.tolist() for result in expected]
     assert {result.device for result in results} == {inputs[0].device}
+
+
+class Recorder(TorchDispatchMode):
+    """Notes the calls of cprim's operators."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.calls: list[tuple[Any, ...]] = []
+
+    def __torch_dispatch__(self, operator: Any, _: Any, arguments: Any, named: Any) -> Any:
+        if operator.namespace == "cprim":
+            self.calls.append((operator, arguments, named))
+        return operator(*arguments, **named)
+
+
+def opcheck_all(*inputs: torch.Tensor) -> None:
+    with Recorder() as recorder:
+        call_all(*inputs)
+    assert len({operator for operator, _, _ in recorder.calls}) == len(CALLS)
+    for call in recorder.calls:
+        assert set(torch.library.opcheck(*call).values()) == {"SUCCESS"}

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import cprim
+from cprim import Rows
 from lenders import BeforeVersion1, LikeTensorFlow, OnlyDLPack
 
 BYTES = np.arange(9, dtype=np.uint8)
@@ -170,6 +171,22 @@ def other_gpu() -> OnlyDLPack:
         (lambda: cprim.find_all(INTS, 1, limit=2**62), ValueError, "no array is that large"),
         (lambda: cprim.searchsorted(INTS, "a"), TypeError, "values is text"),
         (lambda: cprim.searchsorted(INTS, [1j]), TypeError, "other than real numbers"),
+        (lambda: cprim.sort(INTS.reshape(1, 3, 3)), ValueError, "x has 3 dimensions"),
+        (lambda: cprim.cumsum([1, 2]), TypeError, "x is a list"),
+        (lambda: cprim.top_k(MATRIX, 4), ValueError, "k is 4, but the last axis of x has 3"),
+        (lambda: cprim.top_k(INTS, -1), ValueError, "k is -1"),
+        (lambda: cprim.bincount(np.ones(3), 2), TypeError, "x is float64; use integers"),
+        (lambda: cprim.bincount(MATRIX, 2**59), ValueError, "no array is that large"),
+        (lambda: cprim.unique_counts(INTS, -1), ValueError, "limit is -1"),
+        (lambda: cprim.reduce_rows(MATRIX, "mean"), ValueError, "op is 'mean'"),
+        (lambda: cprim.find_rows(Rows(INTS, [0, 5, 4]), 1), ValueError, r"offsets\[2\] is 4"),
+        (lambda: cprim.find_rows(Rows(INTS, [0, 10]), 1), ValueError, "there are 9 items"),
+        (lambda: cprim.find_rows(Rows(INTS, [-1, 2]), 1), ValueError, "go from -1 to 2"),
+        (lambda: cprim.find_rows(Rows(INTS, []), 1), ValueError, "one more than there are rows"),
+        (lambda: cprim.find_rows(Rows(INTS, [0, 1.5]), 1), ValueError, "offsets has 1.5"),
+        (lambda: cprim.find_rows(Rows(INTS, np.ones(2)), 1), TypeError, "offsets is float64"),
+        (lambda: cprim.find_rows(Rows(MATRIX, [0, 1]), 1), ValueError, "items has 2 dimensions"),
+        (lambda: cprim.longest_suffix(Rows(INTS, [0, 9]), [3]), ValueError, "leave lengths out"),
         (lambda: cprim.check(timeout=0), ValueError, "timeout is 0"),
         (lambda: cprim.check(2**40), ValueError, "device is 1099511627776"),
         (lambda: cprim.check(-(2**70)), ValueError, "device is -"),

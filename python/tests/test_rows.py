@@ -64,3 +64,46 @@ def test_huge_lengths_are_clamped(library: Library) -> None:
     huge = [2**63, 2**64 - 1, 2**63 - 1, 4]
     for lengths in (library.array(np.array(huge, np.uint64)), huge, [2**70, 2**63, 5, -(2**70)]):
         assert library.read(cprim.longest_suffix(tokens, lengths).lengths) == [2, 2, 2, 0]
+
+
+def test_ignore_case(library: Library) -> None:
+    rows = cprim.Rows(library.bytes(b"xAbaBa"), [0, 3, 5, 6])
+    assert library.read(cprim.find_rows(rows, "ab", ignore_case=True)) == [1, 0, -1]
+    assert library.read(cprim.find_rows(rows, "ab")) == [-1, -1, -1]
+
+
+def check_every_call(library: Library, rows: object, listed: list[list[int]]) -> None:
+    assert library.read(cprim.find_rows(rows, [2, 0])) == [oracles.first(r, [2, 0]) for r in listed]
+    assert library.read(cprim.reduce_rows(rows, "add")) == list(map(sum, listed))
+    keys = [b"\1\2\0", b"\1\2", b"\0\0\0\0"]
+    matches = [oracles.key_matches(bytes(row), keys, True) for row in listed]
+    expected = [(*found[0], len(found)) if found else (-1, -1, 0) for found in matches]
+    found = cprim.Keys(list(map(list, keys))).find_rows(rows)
+    assert list(zip(*map(library.read, found), strict=True)) == expected
+
+
+@pytest.mark.parametrize("batch_bytes", [1 << 28, 24])
+def test_ragged_rows(
+    library: Library, rng: np.random.Generator, monkeypatch: pytest.MonkeyPatch, batch_bytes: int
+) -> None:
+    monkeypatch.setattr("cprim._rows.BATCH_BYTES", batch_bytes)
+    monkeypatch.setattr("cprim._rows.BATCH_ROWS", 3)
+    for count, step, dtype in [(1, 1, "i8"), (2, 1, "u8"), (30, 1, "i4"), (30, 2, None)]:
+        items = rng.integers(0, 3, 200 * step, dtype=np.int16)
+        items[: 50 * step] = 1  # for long rows with no match
+        offsets = np.sort(rng.integers(201, size=count))
+        listed = [row.tolist() for row in np.split(items[::step], offsets)[1:-1]]
+        given = library.array(offsets.astype(dtype)) if dtype else offsets.tolist()
+        rows = cprim.Rows(library.array(items)[::step], given)
+        check_every_call(library, rows, listed)
+        found = cprim.longest_suffix(rows)
+        expected = [oracles.longest_suffix(row, 2, 5, 4) for row in listed]
+        assert list(zip(*map(library.read, found), strict=True)) == expected
+
+
+def test_a_matrix_in_batches(
+    library: Library, rng: np.random.Generator, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr("cprim._rows.BATCH_BYTES", 40)
+    for listed, matrix in layouts(library, rng.integers(0, 3, (7, 22), dtype=np.int16)):
+        check_every_call(library, matrix, listed)

@@ -21,6 +21,14 @@ def test_results_are_of_its_kind() -> None:
         assert result.device == tokens.device
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int8", "bfloat16", "float32"])
+def test_items_keep_their_type(dtype: str) -> None:
+    x = jnp.array([[3, 0, 2], [1, 1, 0]]).astype(dtype)
+    for ours, theirs in [(cprim.sort(x), x.sort()), (cprim.reduce_rows(x, "max"), x.max(1))]:
+        assert (ours.dtype, ours.tolist()) == (theirs.dtype, theirs.tolist())
+    assert cprim.cumsum(x).tolist() == x.cumsum(1).tolist()
+
+
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_searchsorted_rounds_values_as_jax_does(side: str) -> None:
     data = jnp.array([0.1, 0.2, 0.7, 2**24], jnp.float32)

@@ -12,7 +12,8 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.flop_counter import FlopCounterMode
 
 import cprim
-from operators import call_all, check_all, random_inputs
+from lenders import OnlyDLPack
+from operators import call_all, check_all, opcheck_all, random_inputs
 
 
 def test_operators_and_their_fakes(rng: np.random.Generator) -> None:
@@ -38,6 +39,36 @@ def test_operators_give_every_match_of_many_keys_or_a_motif_by_default() -> None
     assert ops.keys_find_all(data, keys.handle, False, limit=3)[0].tolist() == [0, 2, -1]
     assert ops.motif_find_all(data, "aab", mismatches=1, limit=2)[0].tolist() == [0, 1]
     assert ops.count(data, data[:2]) == b"aaab".count(b"aa")
+
+
+def test_opcheck(rng: np.random.Generator) -> None:
+    opcheck_all(*random_inputs(rng, "cpu"))
+
+
+def test_a_gradient_is_not_lost_in_silence() -> None:
+    x = torch.tensor([[3.0, 1.0]], requires_grad=True)
+    with FakeTensorMode() as mode, pytest.raises(ValueError, match="requires a gradient"):
+        torch.ops.cprim.sort(mode.from_tensor(x))
+    for call in (
+        cprim.sort,
+        cprim.cumsum,
+        cprim.unique_counts,
+        partial(torch.ops.cprim.top_k, k=1),
+        partial(cprim.reduce_rows, op="add"),
+    ):
+        with pytest.raises(ValueError, match="requires a gradient"):
+            call(x)
+    assert cprim.argsort(x).tolist() == [[1, 0]]
+    with torch.no_grad():
+        assert cprim.sort(x).tolist() == [[1, 3]]
+
+
+def test_results_in_bfloat16() -> None:
+    x = torch.tensor([2.5, -1, 2.5, 256], dtype=torch.bfloat16)
+    assert torch.equal(cprim.sort(x), x.sort().values)
+    assert torch.equal(cprim.cumsum(x), x.float().cumsum(0).bfloat16())
+    assert cprim.unique_counts(x).counts.tolist() == [1, 2, 1]
+    assert cprim.sort(OnlyDLPack(x)).tolist() == [-1, 2.5, 2.5, 256]
 
 
 def test_compiled(rng: np.random.Generator) -> None:

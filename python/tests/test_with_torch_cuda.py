@@ -9,7 +9,7 @@ import torch
 
 import cprim
 from lenders import OnlyDLPack
-from operators import call_all, check_all, random_inputs
+from operators import call_all, check_all, opcheck_all, random_inputs
 
 SLEEP_CYCLES = 1_000_000_000  # about half a second
 
@@ -31,6 +31,15 @@ def test_work_goes_on_the_current_stream_and_nothing_waits(rng: np.random.Genera
         assert not slept.query()
         assert int(position) == bytes(later[0][0].tolist()).find(b"ab")
         check_all(results, *later)
+
+
+def test_opcheck(rng: np.random.Generator) -> None:
+    opcheck_all(*random_inputs(rng, "cuda"))
+
+
+def test_offsets_on_the_gpu_are_clamped() -> None:
+    items, offsets = torch.arange(9, device="cuda"), torch.tensor([-3, 4, 2, 99], device="cuda")
+    assert cprim.reduce_rows(cprim.Rows(items, offsets), "add").tolist() == [6, 0, 35]
 
 
 def test_scratch_comes_from_pytorch() -> None:
@@ -76,6 +85,8 @@ def test_a_call_that_would_wait_leaves_the_capture_valid() -> None:
             cprim.find_all(data, [4])
         with pytest.raises(ValueError, match="search once before"):
             cprim.Keys([[4]]).count(data)
+        with pytest.raises(ValueError, match="give a limit"):
+            cprim.unique_counts(data)
         position = cprim.find(data, [4])
     data += 1
     graph.replay()
