@@ -12,7 +12,7 @@ from . import _core
 from ._backend import Backend, host_array
 from ._core import HOST_MEMORY, Array
 from ._dispatch import take_array
-from ._types import NAMES, convert, decode, list_as
+from ._types import INDEX_TYPES, NAMES, convert, decode, from_list, list_as
 
 # These belong to no device. The library sends them along with the call.
 TEXT = (str, bytes, bytearray)
@@ -91,6 +91,15 @@ def take_last_axis(backend: Backend, x: object) -> Array:
     if array.ndim not in (1, 2):
         raise ValueError(f"x has {array.ndim} dimensions; give 1 or 2")
     return array if array.is_row or array.ndim == 2 else backend.pack(array)
+
+
+def take_indices(backend: Backend, given: object, name: str) -> Array:
+    if isinstance(given, NUMBERS):
+        return host_array(convert(from_list(given, name), _core.I64, name))
+    indices = take_array(backend, given, name)
+    if indices.type not in INDEX_TYPES:
+        raise TypeError(f"{name} is {NAMES[indices.type]}; use integers of 32 or 64 bits")
+    return indices
 
 
 def check_text_fits(type: int, name: str) -> None:

@@ -45,21 +45,23 @@ def _offsets(rows: pa.Array) -> NDArray[Any]:
     return _read(rows.buffers()[1], dtype, rows.offset, len(rows) + 1)
 
 
-def _take_rows(rows: pa.Array) -> RowArrays:
+def _take_rows(rows: pa.Array, name: str) -> RowArrays:
     if str(rows.type) in ("string_view", "binary_view"):  # as Polars has them
         rows = rows.cast(pa.large_binary())
     is_list = isinstance(rows.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
     strings = (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
     if not (is_list or rows.type in strings or pa.types.is_fixed_size_binary(rows.type)):
-        raise TypeError(f"rows is of Arrow's {rows.type}; cast it to a string, binary or list type")
+        raise TypeError(
+            f"{name} is of Arrow's {rows.type}; cast it to a string, binary or list type"
+        )
     offsets = _offsets(rows)
     # Only a slice's own items are sent to the device.
     first, count = int(offsets[0]), int(offsets[-1] - offsets[0])
     if is_list:
         values = rows.values.slice(first, count)
         if values.null_count and rows.flatten().null_count:
-            raise ValueError("a list of rows has a null among its items; fill or drop those")
-        items = _numbers(values, "rows")
+            raise ValueError(f"a list of {name} has a null among its items; fill or drop those")
+        items = _numbers(values, name)
     else:
         items = _read(rows.buffers()[-1], np.dtype(np.uint8), first, count)
     if first:
@@ -90,6 +92,21 @@ class ArrowBackend(Backend):
         return pa.array(array.source) if array.ndim == 1 else super().result(array)
 
 
+def read_keys(source: Any) -> tuple[NDArray[Any], NDArray[Any], bool]:
+    """A column's items, its offsets from 0, and whether it is text."""
+    column = as_column(source, "keys")
+    if column.null_count:
+        raise ValueError("keys has nulls; drop them")
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    if len(column) == 0:  # it may have no type
+        return np.empty(0, np.uint8), np.zeros(1, np.int64), False
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    items, _, ends = _take_rows(column, "keys")
+    return items.source, np.append(0, ends.source), not pa.types.is_nested(column.type)
+
+
 def map_column(source: Any, call: Callable[[RowArrays], list[Array]]) -> list[Any]:
     """The outputs of `call` for each chunk, which are null where the rows are."""
     rows = as_column(source, "rows")
@@ -97,6 +114,6 @@ def map_column(source: Any, call: Callable[[RowArrays], list[Array]]) -> list[An
         chunks = rows.chunks or [pa.array([], rows.type)]
         results = [map_column(chunk, call) for chunk in chunks]
         return [pa.chunked_array(column) for column in zip(*results, strict=True)]
-    outputs = call(_take_rows(rows))
+    outputs = call(_take_rows(rows, "rows"))
     nulls = rows.is_null().to_numpy(zero_copy_only=False) if rows.null_count else None
     return [pa.array(output.source, mask=nulls) for output in outputs]

@@ -132,6 +132,8 @@ class Backend:
         if array.size == 0:
             return np.empty(array.shape, dtype)
         if array.device == HOST_MEMORY:
+            if type(array.source) is np.ndarray:
+                return array.source.view(dtype)
             interface = {
                 "version": 3,
                 "data": (array.address, True),
@@ -145,6 +147,10 @@ class Backend:
         span = np.empty(array.span, np.uint8)
         _library.copy(self.queue(), 0, array.address - before, host_array(span))
         return np.ndarray(array.shape, dtype, span, before, array.strides)
+
+    def from_numpy(self, items: NDArray[Any]) -> Array:
+        """An output that NumPy has made, for data in host memory."""
+        return host_array(items)
 
     def scope(self) -> AbstractContextManager[object]:
         """Whatever makes arrays of the data's library does so within this."""

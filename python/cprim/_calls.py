@@ -34,7 +34,11 @@ CALLS = [
     Call("count", ("count",), lambda _: _int64()),
     Call("find_all", ("find_all",), lambda call: _int64(call.limit)),
     Call("find_rows", ("search_rows", "search"), lambda call: _int64(call.row_count)),
-    Call("searchsorted", ("lower_bound", "upper_bound"), lambda call: _int64(*call.values.shape)),
+    Call(
+        "searchsorted",
+        ("lower_bound", "upper_bound", "convert"),
+        lambda call: _int64(*call.values.shape),
+    ),
     Call(
         "longest_suffix",
         ("longest_suffix",),

@@ -61,6 +61,9 @@ class Array:
     # Some of the items that the library sees in it, as a row with no source.
     def part(self, first: int, count: int, /) -> Array: ...
 
+    # A packed array as a row with no source, whose items are its last axis.
+    def as_tuples(self) -> Array: ...
+
     # An array of the same type, layout and device, in memory that `source` keeps alive.
     def moved_to(self, address: int, source: object, /) -> Array: ...
 

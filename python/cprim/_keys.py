@@ -1,19 +1,15 @@
 """Many keys in one pass."""
 
+import threading
 import uuid
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core, _library
 from ._arguments import (
-    NUMBERS,
-    TEXT,
-    check_text_fits,
     lets_go,
     match_flags,
     packed,
@@ -21,13 +17,11 @@ from ._arguments import (
 )
 from ._backend import Backend, RowArrays, host_array
 from ._core import Array
-from ._dispatch import backend_of, read_numbers
+from ._dispatch import backend_of
+from ._key_list import KeyList, as_rows, copy_keys
 from ._results import list_matches
-from ._rows import AnyRows, backend_of_rows, map_rows, run_in_batches
-from ._types import DTYPES, Data, Key, convert, from_list
-
-# Keys that are converted together. One by one, a million would take seconds.
-BATCH = 1024
+from ._rows import AnyRows, Rows, backend_of_rows, map_rows, run_in_batches
+from ._types import Data, Key
 
 
 class KeyMatches(NamedTuple):
@@ -41,46 +35,6 @@ class RowMatches(NamedTuple):
     counts: Any
 
 
-def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
-    if hasattr(key, "as_py"):  # one item of an Arrow array
-        key = key.as_py()
-    if isinstance(key, TEXT):
-        copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
-    else:
-        numbers = from_list(key, name) if isinstance(key, NUMBERS) else read_numbers(key, name)
-        if numbers.ndim != 1:
-            raise ValueError(f"{name} has {numbers.ndim} dimensions where one row is meant")
-        copy = numbers.copy()
-    if len(copy) == 0:
-        raise ValueError(f"{name} is empty, which would match everywhere; leave it out")
-    return copy
-
-
-def _copy_keys(keys: Any) -> list[bytes | NDArray[Any]]:
-    if isinstance(keys, TEXT):
-        raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
-    if getattr(keys, "ndim", 0) == 2 and keys.shape[1] > 0:  # one download, not one for each row
-        return list(read_numbers(keys, "keys").copy())
-    listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
-    return [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
-
-
-def _join(keys: list[bytes | NDArray[Any]], first: int, type: int) -> bytes:
-    """The items of some keys, which are numbered from `first`, in a type that must hold them."""
-    arrays = [key for key in keys if not isinstance(key, bytes)]
-    if len(arrays) == len(keys) and len({key.dtype for key in arrays}) == 1:
-        with suppress(ValueError):  # the loop below names the key
-            return convert(np.concatenate(arrays), type, "keys").tobytes()
-    parts = []
-    for i, key in enumerate(keys, first):
-        if isinstance(key, bytes):
-            check_text_fits(type, f"key {i}")
-            parts.append(key)
-        else:
-            parts.append(convert(key, type, f"key {i}").tobytes())
-    return b"".join(parts)
-
-
 # PyTorch's operators take no objects, so they find a set by its handle.
 BY_HANDLE: "WeakValueDictionary[str, Keys]" = WeakValueDictionary()
 
@@ -91,48 +45,60 @@ class Keys:
     The first search on a device, in data of a type, builds the set's tables there and waits.
     """
 
-    def __init__(self, keys: Iterable[Key], ignore_case: bool = False) -> None:
-        self._keys = _copy_keys(keys)
+    def __init__(self, keys: "Iterable[Key] | Rows", ignore_case: bool = False) -> None:
+        self._keys = copy_keys(keys)
         self._ignore_case = ignore_case
         self._tables: dict[tuple[int, int], object] = {}
+        self._building = threading.Lock()
         self.handle = uuid.uuid4().hex
         BY_HANDLE[self.handle] = self
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self._keys.offsets) - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Keys, ((), self._ignore_case), {"_keys": self._keys}
+        return Keys, ((), self._ignore_case), {"version": 2, **self._keys._asdict()}
 
-    def _as_rows(self, type: int) -> RowArrays:
-        parts = [_join(self._keys[i : i + BATCH], i, type) for i in range(0, len(self), BATCH)]
-        items = np.frombuffer(b"".join(parts), DTYPES[type])
-        offsets = np.cumsum([0, *map(len, self._keys)])
-        return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        version = state.get("version", 1)
+        if version == 1:
+            self._keys = copy_keys(state["_keys"])
+        elif version == 2:
+            self._keys = KeyList(state["items"], state["offsets"], state["is_text"])
+        else:
+            raise ValueError(f"this pickle of Keys has version {version}; upgrade cprim")
+
+    def _build_table(self, backend: Backend, type: int) -> object:
+        flags = _core.IGNORE_CASE if self._ignore_case else 0
+        rows = as_rows(self._keys, type)
+        gpu, stream, _, _, join = backend.queue()
+        return _library.keys_create((gpu, stream, None, 0, join), flags, rows)
 
     def _table(self, backend: Backend, type: int) -> object:
-        device = backend.gpu
-        table = self._tables.get((device, type))
-        if table is None:
+        place = backend.gpu, type
+        if place not in self._tables:
             if backend.is_capturing():
                 raise ValueError("a graph cannot build the keys' tables; search once before it")
-            flags = _core.IGNORE_CASE if self._ignore_case else 0
-            rows = self._as_rows(type)
-            place, stream, _, _, join = backend.queue()
-            made = _library.keys_create((place, stream, None, 0, join), flags, rows)
-            table = self._tables.setdefault((device, type), made)
-        return table
+            with self._building:  # a large set would not fit the device once for each thread
+                if place not in self._tables:
+                    self._tables[place] = self._build_table(backend, type)
+        return self._tables[place]
 
     @lets_go
     def find_all(
-        self, data: Data, overlapping: bool = True, limit: int | None = None
+        self,
+        data: Data,
+        overlapping: bool = True,
+        limit: int | None = None,
+        *,
+        device: int | None = None,
     ) -> KeyMatches:
         """Every match's position and key number, by position and then by key.
 
         With overlapping=False it takes the longest of the leftmost matches and goes on from its
         end. `limit` is as in cprim.find_all.
         """
-        backend = backend_of(data)
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)
         flags = match_flags(overlapping)
@@ -142,12 +108,12 @@ class Keys:
                 backend.queue(), flags, items, table, outputs[0], outputs[1], total
             )
 
-        return KeyMatches(*list_matches(backend, search, 2, limit))
+        return KeyMatches(*list_matches(backend, items, search, 2, limit))
 
     @lets_go
-    def count(self, data: Data, overlapping: bool = True) -> Any:
+    def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """For each key, how many of find_all's matches are of it."""
-        backend = backend_of(data)
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)
         counts = backend.empty((len(self),))

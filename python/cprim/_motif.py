@@ -55,13 +55,18 @@ class Motif:
 
     @lets_go
     def find_all(
-        self, data: Data, overlapping: bool = True, limit: int | None = None
+        self,
+        data: Data,
+        overlapping: bool = True,
+        limit: int | None = None,
+        *,
+        device: int | None = None,
     ) -> MotifMatches:
         """Each match's position and number of mismatches. `limit` is as in cprim.find_all.
 
         Matches overlap by default, so that a poor one does not hide a better one.
         """
-        backend = backend_of(data)
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)
 
@@ -70,12 +75,12 @@ class Motif:
                 backend.queue(), flags, items, self._motif, outputs[0], outputs[1], total
             )
 
-        return MotifMatches(*list_matches(backend, search, 2, limit))
+        return MotifMatches(*list_matches(backend, items, search, 2, limit))
 
     @lets_go
-    def count(self, data: Data, overlapping: bool = True) -> Any:
+    def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """How many matches find_all would give."""
-        backend = backend_of(data)
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)
         total = backend.empty(())

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import NUMBERS, packed, take_data
+from ._arguments import NUMBERS, packed, take_data, take_indices
 from ._backend import Backend, RowArrays, host_array
 from ._core import HOST_MEMORY, Array
 from ._dispatch import backend_of, is_arrow, take_array
@@ -16,8 +17,6 @@ from ._types import FLOATS, NAMES, Data, Integers, convert, from_list, quick_int
 # Rows in host memory go to the device in batches of at most this size.
 BATCH_BYTES = 256 << 20
 BATCH_ROWS = 1 << 22
-
-OFFSET_TYPES = (_core.I32, _core.U32, _core.I64, _core.U64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +69,7 @@ def rows_of_matrix(backend: Backend, matrix: Array, lengths: Any = None) -> RowA
     return matrix, *backend.bounds((rows, width), pitch, lengths)
 
 
-def _check_offsets(backend: Backend, offsets: Array, items: int) -> None:
-    numbers = backend.to_numpy(offsets)
+def check_offsets(numbers: NDArray[Any], items: int) -> None:
     falls = np.flatnonzero(numbers[1:] < numbers[:-1])
     if falls.size:
         at = falls[0] + 1
@@ -83,20 +81,15 @@ def _check_offsets(backend: Backend, offsets: Array, items: int) -> None:
 
 
 def _take_offsets(backend: Backend, given: object, items: int) -> Array:
-    if isinstance(given, NUMBERS):
-        offsets = host_array(convert(from_list(given, "offsets"), _core.I64, "offsets"))
-    else:
-        offsets = take_data(backend, given, "offsets")
-    if offsets.type not in OFFSET_TYPES:
-        raise TypeError(f"offsets is {NAMES[offsets.type]}; use integers of 32 or 64 bits")
+    offsets = take_indices(backend, given, "offsets")
     if offsets.ndim != 1 or offsets.size == 0:
         raise ValueError(
             f"offsets has the shape {offsets.shape}; give one more than there are rows"
         )
     # On a GPU a check would have to wait. The library clamps them there.
     if offsets.device == HOST_MEMORY:
-        _check_offsets(backend, offsets, items)
-    return offsets
+        check_offsets(backend.to_numpy(offsets), items)
+    return offsets if offsets.is_row else backend.pack(offsets)
 
 
 def take_rows(backend: Backend, rows: object, name: str, lengths: Any = None) -> RowArrays:

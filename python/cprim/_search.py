@@ -16,9 +16,12 @@ from ._types import Data, Key
 
 
 def _position(
-    search: Callable[[Queue, int, Array, Array, Array], None], data: Data, key: Key
+    search: Callable[[Queue, int, Array, Array, Array], None],
+    data: Data,
+    key: Key,
+    device: int | None,
 ) -> Any:
-    backend = backend_of(data)
+    backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
     position = backend.empty(())
@@ -26,28 +29,35 @@ def _position(
     return backend.result(position)
 
 
-def find(data: Data, key: Key) -> Any:
+def find(data: Data, key: Key, *, device: int | None = None) -> Any:
     """Where the key first occurs, or -1, like bytes.find."""
     try:  # lets_go would add to the time of a small call
-        return _position(_library.search, data, key)
+        return _position(_library.search, data, key, device)
     except BaseException as error:
         let_go(error, data, key)
         raise
 
 
-def rfind(data: Data, key: Key) -> Any:
+def rfind(data: Data, key: Key, *, device: int | None = None) -> Any:
     """Where the key last occurs, or -1, like bytes.rfind."""
     try:
-        return _position(_library.find_end, data, key)
+        return _position(_library.find_end, data, key, device)
     except BaseException as error:
         let_go(error, data, key)
         raise
 
 
 @lets_go
-def count(data: Data, key: Key, overlapping: bool = False, ignore_case: bool = False) -> Any:
+def count(
+    data: Data,
+    key: Key,
+    overlapping: bool = False,
+    ignore_case: bool = False,
+    *,
+    device: int | None = None,
+) -> Any:
     """How often the key occurs, like bytes.count. `ignore_case` folds ASCII letters."""
-    backend = backend_of(data)
+    backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
     if wanted.size == 0:
@@ -64,12 +74,14 @@ def find_all(
     overlapping: bool = False,
     ignore_case: bool = False,
     limit: int | None = None,
+    *,
+    device: int | None = None,
 ) -> Any:
     """The positions of the key, in ascending order.
 
     With a `limit` there are exactly that many, padded with -1, and the call does not wait.
     """
-    backend = backend_of(data)
+    backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
     flags = match_flags(overlapping, ignore_case)
@@ -77,7 +89,7 @@ def find_all(
     def search(outputs: list[Array], total: Array | None) -> None:
         _library.find_all(backend.queue(), flags, items, wanted, outputs[0], total)
 
-    return list_matches(backend, search, 1, limit)[0]
+    return list_matches(backend, items, search, 1, limit)[0]
 
 
 @lets_go

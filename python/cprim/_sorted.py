@@ -1,151 +1,206 @@
-"""Searches in sorted data.
-
-The library wants values of the data's type. So each value of another type is replaced by the
-nearest item that has its position: the next one up for side="left", and the next one down for
-"right". The data is never converted. This is written with the operators that NumPy, PyTorch and
-CuPy share, so that it runs where the values lie.
-"""
+"""Searches in sorted data."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core, _library
-from ._arguments import NUMBERS, TEXT, lets_go, packed, take_data, take_text
-from ._backend import Backend, Shape, host_array
-from ._core import Array
+from ._arguments import NUMBERS, lets_go, packed, take_indices
+from ._backend import Backend, Shape
+from ._core import HOST_MEMORY, Array
 from ._dispatch import backend_of, take_array
-from ._types import (
-    DTYPES,
-    FLOATS,
-    NAMES,
-    Data,
-    Key,
-    decode,
-    from_list,
-    quick_convert,
-    quick_integers,
-)
+from ._sorted_values import take_values
+from ._types import FLOATS, Data, Integers, Key, decode
 
-# The values as items, their shape and, if some may lie outside the range of an integer type, flat
-# masks of those below and above it.
-Values: TypeAlias = tuple[Array, Shape, tuple[Any, Any] | None]
+View: TypeAlias = Array | tuple[Array, Array]  # items, perhaps with indices into them
+Side: TypeAlias = Literal["left", "right"]
 
 
-def _fit_integers(
-    worker: Backend, numbers: Any, given: int, type: int, is_left: bool
-) -> tuple[Any, Any, Any]:
-    """Items, which mean nothing where a number is outside their range, and the two masks."""
-    limits = np.iinfo(DTYPES[type])
-    if given in FLOATS:
-        wide = numbers if given == _core.F64 else worker.cast(numbers, "float64")
-        below = wide < float(limits.min)
-        # NaNs come last. The first test is for 64 bits, whose maximum rounds up as a float.
-        above = ~(wide < float(limits.max + 1)) | (wide > float(limits.max))
-        wide = -(-wide // 1) if is_left else wide // 1
+def _take_sorter(backend: Backend, sorter: object, shape: Shape) -> Array:
+    order = take_indices(backend, sorter, "sorter")
+    if order.shape != shape:
+        raise ValueError(f"sorter has the shape {order.shape}, and sorted has {shape}")
+    return order
+
+
+def _check_rows(items: Array, shape: Shape) -> None:
+    if items.ndim == 2 and (len(shape) != 2 or shape[0] != items.shape[0]):
+        raise ValueError(
+            f"values has the shape {shape}; give a row of them for each of {items.shape[0]} rows"
+        )
+
+
+# ---- In host memory, by NumPy
+
+
+def _suits_numpy(items: Array, values: int) -> bool:
+    """The device is used for host data only where it wins even against NumPy's best case."""
+    if items.device != HOST_MEMORY or items.type == _core.BF16:
+        return False
+    pays_for_copies = items.ndim == 1 and values >= 1 << 18 and 1 << 16 <= items.size <= 8 * values
+    return _core.PLATFORM == "host" or not pays_for_copies
+
+
+def _search_by_numpy(
+    backend: Backend, items: Array, order: Array | None, values: NDArray[Any], side: Side
+) -> NDArray[Any]:
+    data = backend.to_numpy(items)
+    sorter = None if order is None else backend.to_numpy(order).astype(np.intp, copy=False)
+    if items.ndim == 1:
+        return np.asarray(data.searchsorted(values, side, sorter))
+    positions = np.empty(values.shape, np.int64)
+    for r, row in enumerate(data):
+        positions[r] = row.searchsorted(values[r], side, None if sorter is None else sorter[r])
+    return positions
+
+
+def _left_to_numpy(
+    backend: Backend, items: Array, order: Array | None, values: Any
+) -> NDArray[Any] | None:
+    """The values as they are, if NumPy's promotion of types is right for them, and cheap."""
+    given = None
+    if isinstance(values, NUMBERS):
+        try:
+            numbers = np.asarray(values)
+        except ValueError:  # take_values says why
+            return None
+    elif hasattr(values, "__dlpack__"):
+        given = take_array(backend, values, "values")
+        numbers = decode(backend.to_numpy(given), given.type)
     else:
-        wide = worker.cast(numbers, "int64")  # PyTorch cannot compare wide unsigned integers
-        below = wide < limits.min
-        above = wide > min(limits.max, 2**63 - 1)
-        if given == _core.U64:
-            below, above = below & False, above | (wide < 0)
-    return worker.cast(wide, NAMES[type]), below, above
+        return None
+    if numbers.dtype.kind not in "biuf" or not _suits_numpy(
+        items, 0 if given is None else numbers.size
+    ):
+        return None
+    data = backend.to_numpy(items)
+    if numbers.dtype == data.dtype:
+        return numbers
+    common = np.promote_types(data.dtype, numbers.dtype)
+    if common != data.dtype and data.size > (1 << 17) + 256 * numbers.size:
+        return None  # NumPy would convert the data, which then costs more than the values
+    if items.type in FLOATS:
+        return None if backend.rounds_values(items.type, given) else numbers
+    if common.kind != "f" or data.itemsize < 8 or data.size == 0:
+        return numbers
+    extremes = data[..., [0, -1]] if order is None else data
+    return numbers if int(extremes.min()) > -(2**53) and int(extremes.max()) < 2**53 else None
 
 
-def _fit_floats(worker: Backend, numbers: Any, type: int, is_left: bool) -> Any:
-    """The items' bits. Those of the next float away from zero are greater by 1."""
-    wide = worker.cast(numbers, "float64")
-    integer = f"int{8 * DTYPES[type].itemsize}"
-    if type == _core.BF16:  # which NumPy lacks
-        bits = worker.reinterpret(worker.cast(wide, "float32"), "int32") >> 16
-        near = worker.reinterpret(bits << 16, "float32")
-        bits = worker.cast(bits, integer)
-    else:
-        near = worker.cast(wide, NAMES[type])
-        bits = worker.reinterpret(near, integer)
-    near = worker.cast(near, "float64")
-    is_off = near < wide if is_left else near > wide
-    outward = abs(near) < abs(wide)
-    return bits + worker.cast(is_off & outward, integer) - worker.cast(is_off & ~outward, integer)
+# ---- On the device
 
 
-def _fit_in_library(backend: Backend, values: Array, type: int, is_left: bool) -> Values:
+def _numbered_pairs(backend: Backend, items: View, type: int, shape: Shape) -> Array:
+    """Each item of a matrix behind its row's number, which makes one sorted row of all the rows."""
+    dtype = "float64" if type in FLOATS else "uint64" if type == _core.U64 else "int64"
+    wide, pairs = backend.empty(shape, dtype), backend.empty((*shape, 2), dtype)
+    _library.convert(backend.queue(), 0, items, wide)
+    row_numbers = backend.arange(shape[0])
     with backend.scope():
-        numbers = values.source.reshape(-1)
-        if type not in FLOATS:
-            items, below, above = _fit_integers(backend, numbers, values.type, type, is_left)
-            return backend.wrap(items), values.shape, (below, above)
-        if backend.rounds_values(type, values):
-            items = backend.cast(numbers, NAMES[type])
-        else:
-            items = _fit_floats(backend, numbers, type, is_left)
-        return backend.wrap(items, type), values.shape, None
+        pairs.source[..., 0] = row_numbers.source[:, None]
+        pairs.source[..., 1] = wide.source
+    return pairs.as_tuples()
 
 
-def _fit_in_numpy(backend: Backend, values: Any, type: int, is_left: bool) -> Values:
-    """`values` is an Array, or Python's numbers."""
-    if isinstance(values, Array):
-        numbers, given = decode(backend.to_numpy(values), values.type), values.type
-    else:
-        numbers, values = from_list(values, "values", any_size=True), None
-        given = {"f": _core.F64, "u": _core.U64}.get(numbers.dtype.kind, _core.I64)
-    shape, numbers = numbers.shape, numbers.reshape(-1)
-    if (items := quick_convert(numbers, type)) is not None:
-        return host_array(items), shape, None
-    with np.errstate(all="ignore"):
-        if type in FLOATS:
-            items = backend.encode(numbers, type)
-            if not ((decode(items, type) == numbers).all() or backend.rounds_values(type, values)):
-                items = _fit_floats(Backend(), numbers, type, is_left)
-            return host_array(items, type), shape, None
-        items, below, above = _fit_integers(Backend(), numbers, given, type, is_left)
-    if not (below.any() or above.any()):
-        return host_array(items), shape, None
+def _search_rows(
+    backend: Backend, items: Array, order: Array | None, values: Array, shape: Shape, side: Side
+) -> Array:
+    rows, width = items.shape
+    if width == 0 or values.size == 0:
+        return backend.full(shape, 0)
+    begins = backend.arange(rows, width)
+    matrix = packed(backend, items)
+    in_order: View = matrix
+    if order is not None:
+        indices = backend.empty(items.shape)
+        _library.convert(backend.queue(), 0, packed(backend, order), indices)
+        with backend.scope():
+            indices.source[...] = indices.source.clip(0, width - 1) + begins.source[:, None]
+        in_order = matrix, indices
+    positions = _search_row(
+        backend,
+        _numbered_pairs(backend, in_order, items.type, items.shape),
+        _numbered_pairs(backend, values, items.type, shape),
+        shape,
+        side,
+    )
     with backend.scope():
-        return host_array(items), shape, (backend.mask(below), backend.mask(above))
+        numbers = positions.source
+        numbers -= begins.source[:, None]
+    return positions
 
 
-def _take_values(backend: Backend, values: Any, type: int, is_left: bool) -> Values:
-    if not hasattr(values, "__dlpack__"):  # which spares an array the slower tests
-        if hasattr(values, "as_py"):  # one item of an Arrow array
-            values = values.as_py()
-        if isinstance(values, TEXT):
-            text = take_text(values, type, "values")
-            return text, text.shape, None
-        if (integers := quick_integers(values, type)) is not None:
-            return host_array(integers), (len(integers),), None
-        if isinstance(values, NUMBERS):
-            return _fit_in_numpy(backend, values, type, is_left)
-    given = take_array(backend, values, "values")
-    if given.type == type:
-        return given, given.shape, None
-    fit = _fit_in_library if backend.owns(given) else _fit_in_numpy
-    return fit(backend, given, type, is_left)
+def _search_row(backend: Backend, items: View, values: Array, shape: Shape, side: Side) -> Array:
+    positions = backend.empty(shape)
+    bound = _library.lower_bound if side == "left" else _library.upper_bound
+    bound(backend.queue(), 0, items, values, positions)
+    return positions
+
+
+def _search(
+    backend: Backend, items: Array, order: Array | None, values: Array, shape: Shape, side: Side
+) -> Array:
+    """The values have the data's type."""
+    if not _suits_numpy(items, values.size):
+        try:
+            return _search_on_device(backend, items, order, values, shape, side)
+        except MemoryError:
+            if not _suits_numpy(items, 0):
+                raise
+    numbers = backend.to_numpy(values).reshape(shape)
+    return backend.from_numpy(_search_by_numpy(backend, items, order, numbers, side))
+
+
+def _search_on_device(
+    backend: Backend, items: Array, order: Array | None, values: Array, shape: Shape, side: Side
+) -> Array:
+    if not values.is_row:
+        values = packed(backend, values)
+    if items.ndim == 2:
+        return _search_rows(backend, items, order, values, shape, side)
+    row = items if items.is_row else backend.pack(items)
+    in_order = row if order is None else (row, packed(backend, order))
+    return _search_row(backend, in_order, values, shape, side)
 
 
 @lets_go
 def searchsorted(
-    sorted: Data, values: "Key | Sequence[Any]", side: Literal["left", "right"] = "left"
+    sorted: Data,
+    values: "Key | Sequence[Any]",
+    side: Side = "left",
+    sorter: "Integers | None" = None,
+    *,
+    device: int | None = None,
 ) -> Any:
     """Where each value would go in ascending data, like the searchsorted of the data's library.
 
-    The values may be of any type. Integer data is compared with them exactly.
+    The values may be of any type. Integer data is compared with them exactly. `sorter` has the
+    positions that put the data in order. For 2-D data, `values` has a row for each row.
     """
     if side not in ("left", "right"):
         raise ValueError(f"side is {side!r}; use 'left' or 'right'")
-    backend = backend_of(sorted)
-    items = take_data(backend, sorted, "sorted")
-    wanted, shape, outside = _take_values(backend, values, items.type, side == "left")
-    if not wanted.is_row:
-        wanted = packed(backend, wanted)
-    positions = backend.empty(shape)
-    bound = _library.lower_bound if side == "left" else _library.upper_bound
-    bound(backend.queue(), 0, items, wanted, positions)
+    backend = backend_of(sorted, device)
+    items = take_array(backend, sorted, "sorted")
+    if items.ndim not in (1, 2):
+        raise ValueError(f"sorted has {items.ndim} dimensions; give 1 or 2")
+    order = None if sorter is None else _take_sorter(backend, sorter, items.shape)
+
+    if items.device == HOST_MEMORY:
+        numbers = _left_to_numpy(backend, items, order, values)
+        if numbers is not None:
+            _check_rows(items, numbers.shape)
+            found = _search_by_numpy(backend, items, order, numbers, side)
+            return backend.result(backend.from_numpy(found))
+
+    wanted, shape, outside = take_values(backend, values, items.type, side == "left")
+    _check_rows(items, shape)
+    positions = _search(backend, items, order, wanted, shape, side)
     if outside is not None:
         below, above = outside
         with backend.scope():
             flat = positions.source.reshape(-1)
             flat *= ~(below | above)
-            flat += backend.cast(above, "int64") * items.size
+            flat += backend.cast(above, "int64") * items.shape[-1]
     return backend.result(positions)

@@ -58,8 +58,6 @@ class TorchBackend(Backend):
         It holds no memory, since that might be a graph's.
         """
         template = torch.empty(shape, dtype=getattr(torch, dtype), device=self._device)
-        if type(template) is not torch.Tensor:  # kept, it would spoil every later call
-            raise TypeError("fake tensors have no items to search; call torch.ops.cprim instead")
         layout = _array(template)
         template.untyped_storage().resize_(0)
         return layout
@@ -101,6 +99,9 @@ class TorchBackend(Backend):
         if self.device == HOST_MEMORY and self.owns(array) and array.source.is_pinned():
             torch.cuda.default_stream(self.gpu).synchronize()
         return super().to_numpy(array)
+
+    def from_numpy(self, items: NDArray[Any]) -> Array:
+        return _array(torch.from_numpy(items))
 
     def owns(self, array: Array) -> bool:
         return isinstance(array.source, torch.Tensor)
@@ -183,4 +184,6 @@ def backend_of_tensor(tensor: torch.Tensor) -> Backend:
     has_modes = _len_torch_dispatch_stack() or _len_torch_function_stack()
     if _is_tracing() or (has_modes and _is_in_make_fx()):
         raise TypeError("a trace cannot record this call; call torch.ops.cprim instead")
+    if has_modes and type(torch.empty(0)) is not torch.Tensor:
+        raise TypeError("fake tensors have no items to search; call torch.ops.cprim instead")
     return _backend_on(tensor.device)

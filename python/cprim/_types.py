@@ -37,6 +37,7 @@ NAMES = {
     _core.F64: "float64",
 }
 FLOATS = frozenset({_core.F16, _core.BF16, _core.F32, _core.F64})
+INDEX_TYPES = frozenset({_core.U32, _core.I32, _core.U64, _core.I64})
 
 # NumPy lacks bfloat16, so its bits are kept as uint16.
 DTYPES: dict[int, np.dtype[Any]] = {

@@ -282,6 +282,16 @@ static PyObject *part(PyObject *object, PyObject *args) {
                       stride);
 }
 
+static PyObject *as_tuples(PyObject *object, PyObject *Py_UNUSED(args)) {
+    array *const self = (array *)object;
+    const Py_ssize_t fields = self->ndim != 0 ? self->shape[self->ndim - 1] : 0;
+    if (fields < 1 || fields > 256 || self->span != self->size * self->itemsize) {
+        return PyErr_Format(PyExc_ValueError, "tuples are packed, and have 1 to 256 fields");
+    }
+    return row_within(self, self->data, CPRIM_TUPLE(self->type, fields), self->size / fields,
+                      fields * self->itemsize);
+}
+
 static PyObject *device_number(PyObject *Py_UNUSED(module), PyObject *args) {
     int kind = 0;
     int id = 0;
@@ -311,6 +321,7 @@ int add_arrays(PyObject *module) {
     static PyMethodDef methods[] = {
         {"lies_within", (PyCFunction)(void (*)(void))lies_within, METH_FASTCALL, NULL},
         {"part", part, METH_VARARGS, NULL},
+        {"as_tuples", as_tuples, METH_NOARGS, NULL},
         {"moved_to", (PyCFunction)(void (*)(void))moved_to, METH_FASTCALL, NULL},
         {0}};
     static PyType_Slot slots[] = {{Py_tp_dealloc, free_array},

@@ -27,8 +27,8 @@ int import_arrays(void);
 bool is_array(PyObject *object);
 
 /* Converters for PyArg_ParseTuple's O&. An Array of one dimension keeps its stride. Any other is
- * seen as all the items from its first to its last, so its strides must be positive. An output is a
- * packed Array, or None if it is not wanted. */
+ * seen as all the items from its first to its last, so its strides must be positive. A pair is
+ * items and their packed indices. An output is a packed Array, or None if it is not wanted. */
 int to_view(PyObject *object, void *view);
 int to_out(PyObject *object, void *out);
 

@@ -22,7 +22,7 @@ static const array *as_array(PyObject *object) {
     return (const array *)object;
 }
 
-int to_view(PyObject *object, void *view) {
+static int to_plain_view(PyObject *object, void *view) {
     const array *const self = as_array(object);
     if (self == NULL) {
         return 0;
@@ -35,6 +35,22 @@ int to_view(PyObject *object, void *view) {
         result->count = (size_t)(self->span / self->itemsize);
     }
     return 1;
+}
+
+static int to_indexed_view(PyObject *pair, cprim_view *view) {
+    cprim_view indices;
+    if (!PyArg_ParseTuple(pair, "O&O&", to_plain_view, view, to_plain_view, &indices)) {
+        return 0;
+    }
+    view->extent = view->count;
+    view->count = indices.count;
+    view->indices = indices.data;
+    view->index_type = indices.type;
+    return 1;
+}
+
+int to_view(PyObject *object, void *view) {
+    return PyTuple_CheckExact(object) ? to_indexed_view(object, view) : to_plain_view(object, view);
 }
 
 int to_out(PyObject *object, void *out) {

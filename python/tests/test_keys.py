@@ -1,6 +1,7 @@
 """Keys, against re and plain loops."""
 
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -85,3 +86,32 @@ def test_a_matrix_of_many_keys(library: Library) -> None:
         cprim.Keys(matrix[:, :0])
     with pytest.raises(ValueError, match="key 1500 has 256, which uint8"):
         cprim.Keys([[1]] * 1500 + [[256]]).count(library.bytes(b"abc"))
+
+
+def test_ragged_keys(library: Library) -> None:
+    items = library.array(np.array([9, 1, 2, 2, 9]))
+    keys = cprim.Keys(cprim.Rows(items, library.array(np.array([1, 3, 4]))))
+    items[:] = 0
+    assert keys.count(np.uint8([1, 2, 2])).tolist() == [1, 2]
+    assert len(cprim.Keys(cprim.Rows(items, [2]))) == 0
+    with pytest.raises(ValueError, match="less than the one before"):
+        cprim.Keys(cprim.Rows(items, library.array(np.array([2, 1]))))
+
+
+def test_text_and_numbers_in_signed_bytes() -> None:
+    data = np.int8([-1, 97, -1])
+    assert cprim.Keys([b"\xff", "a"]).count(data).tolist() == [2, 1]
+    assert cprim.Keys([b"\xff", [97, -1]]).count(data).tolist() == [2, 1]
+    with pytest.raises(ValueError, match="key 1 has 255, which int8"):
+        cprim.Keys([b"\xff", np.uint8([255])]).count(data)
+
+
+def test_a_set_and_its_pickle_are_little_larger_than_the_keys(rng: np.random.Generator) -> None:
+    matrix = rng.integers(50_000, size=(5000, 13), dtype=np.uint16)
+    tracemalloc.start()
+    keys = cprim.Keys(matrix)
+    assert keys.count(matrix[7])[7] == 1
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2 * matrix.nbytes
+    assert len(pickle.dumps(keys)) < 1.2 * matrix.nbytes

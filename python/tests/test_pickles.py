@@ -62,3 +62,8 @@ def test_motifs(name: str, data: bytes, positions: list[int], mismatches: list[i
     motif = load(name)
     assert isinstance(motif, cprim.Motif)
     assert [column.tolist() for column in motif.find_all(data)] == [positions, mismatches]
+
+
+def test_a_later_version_is_refused() -> None:
+    with pytest.raises(ValueError, match="version 3; upgrade cprim"):
+        cprim.Keys([]).__setstate__({"version": 3})

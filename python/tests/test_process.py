@@ -9,6 +9,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 import cprim
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +31,32 @@ def test_devices_and_check() -> None:
     assert report.bytes_per_second > 0
     absent = cprim.check(len(devices), timeout=10**400)
     assert (bool(absent), absent.verdict) == (False, "skipped")
+
+
+@pytest.mark.skipif(cprim.platform != "host", reason="this needs devices that are simulated")
+def test_host_data_goes_to_the_device_that_is_named(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("CPRIM_HOST_DEVICES", "3")
+    monkeypatch.setenv("CPRIM_HOST_OPENED", str(tmp_path / "opened"))
+    monkeypatch.setenv("CPRIM_HOST_FAULTS", "0:no-kernel")
+    output = run_python("""
+import numpy as np, cprim
+from cprim import *
+x = np.uint8([[2, 1, 2]])
+keys, motif = Keys([[2]]), Motif("?")
+calls = {
+    find: (x[0], 1), rfind: (x[0], 1), count: (x[0], 1), find_all: (x[0], 1), find_rows: (x, 1),
+    sort: (x,), argsort: (x,), top_k: (x, 1), cumsum: (x,), bincount: (x, 3), unique_counts: (x,),
+    reduce_rows: (x, "add"), longest_suffix: (x,), keys.find_all: (x[0],), keys.count: (x[0],),
+    keys.find_rows: (x,), motif.find_all: (x[0],), motif.count: (x[0],),
+}
+for call, arguments in calls.items():
+    assert repr(call(*arguments, device=2)) == repr(call(*arguments, device=1))
+print(keys.count(x[0], device=2))
+""")
+    assert output == "[2]\n"
+    assert {"1", "2"} <= set((tmp_path / "opened").read_text().split())
 
 
 def test_threads_share_a_set() -> None:
@@ -93,7 +121,7 @@ in_child()
 
 def test_importing_loads_no_optional_library() -> None:
     code = "import cprim, sys; cprim.find(b'a', 'a'); print(*sys.modules)"
-    assert not {"torch", "cupy", "pyarrow"} & set(run_python(code).split())
+    assert not {"torch", "cupy", "pyarrow", "dask"} & set(run_python(code).split())
 
 
 def test_the_manual_is_right() -> None:

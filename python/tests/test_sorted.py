@@ -8,6 +8,14 @@ import pytest
 
 import cprim
 from libraries import Library
+from samples import DTYPES, random_items
+
+
+@pytest.fixture(autouse=True, params=["as it chooses", "on the device"])
+def route(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Host data as small as that of these tests is left to NumPy."""
+    if request.param == "on the device":
+        monkeypatch.setattr("cprim._sorted._suits_numpy", lambda *_: False)
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i2", "i4", "i8", "f2", "f4", "f8"])
@@ -36,6 +44,48 @@ def test_layouts(library: Library, rng: np.random.Generator) -> None:
     ]:
         found = cprim.searchsorted(data, given)
         assert library.read(found) == np.searchsorted(items[::3], expected).tolist()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_sorter_and_rows(library: Library, rng: np.random.Generator, dtype: str) -> None:
+    for rows, width, count in [(4, 60, 9), (1, 1, 1), (3, 0, 2), (2, 5, 0), (0, 5, 2)]:
+        side = rng.choice(["left", "right"])
+        items, values = (random_items(rng, (rows, n), dtype) for n in (width, count))
+        order = items.argsort().astype(rng.choice(["i4", "i8"]))
+        expected = np.zeros((rows, count), np.int64)
+        for r in range(rows):
+            expected[r] = np.searchsorted(items[r], values[r], side, order[r])
+        data, wanted, sorter = map(library.array, (items, values, order))
+        library.check(cprim.searchsorted(data, wanted, side, sorter), expected)
+        library.check(cprim.searchsorted(library.array(np.sort(items)), wanted, side), expected)
+        for r in range(min(rows, 2)):
+            given = order[r].tolist() if r else sorter[r]
+            library.check(cprim.searchsorted(data[r], wanted[r], side, given), expected[r])
+
+
+def test_rows_with_values_of_another_type(library: Library) -> None:
+    data = library.array(np.array([[1, 5], [2, 6], [2, 9]], np.uint8)).T
+    values = [[-1, 1.5, 300], [6, 9.5, 0]]
+    for given in (values, library.array(np.array(values))):
+        assert library.read(cprim.searchsorted(data, given)) == [[0, 1, 3], [1, 3, 0]]
+
+
+def test_a_sorter_of_integers_that_no_float_holds() -> None:
+    items = np.array([0, 2**53 + 1, 2**53, 5])
+    assert cprim.searchsorted(items, 2.0**53, "right", items.argsort()) == 3
+
+
+def test_refused() -> None:
+    row, matrix = np.arange(3), np.eye(3)
+    for arguments, sentence in [
+        ((matrix, row), "a row of them for each of 3 rows"),
+        ((matrix, matrix[:2]), "a row of them for each of 3 rows"),
+        ((matrix[None], 1), "sorted has 3 dimensions"),
+        ((row, 1, "left", [0, 1]), r"sorter has the shape \(2,\)"),
+        ((row, 1, "left", matrix[0]), "sorter is float64"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=sentence):
+            cprim.searchsorted(*arguments)
 
 
 def awkward(rng: np.random.Generator, dtype: str) -> np.ndarray:

@@ -41,6 +41,16 @@ def test_keys() -> None:
     assert found.counts.to_pylist() == [2, None, 0, 2]
 
 
+def test_keys_from_any_column() -> None:
+    texts = pa.array(["x", "ab", "b"])[1:]
+    for column in (texts, pa.chunked_array([texts[:1], texts[1:]]), texts.dictionary_encode()):
+        assert cprim.Keys(column).count(b"abb").tolist() == [1, 2]
+    assert cprim.Keys(pa.array([[300], [1, 2]])).count(np.array([1, 2])).tolist() == [0, 1]
+    assert len(cprim.Keys(pa.array([]))) == 0
+    with pytest.raises(ValueError, match="keys has nulls"):
+        cprim.Keys(pa.array(["a", None]))
+
+
 def test_numbers_as_data() -> None:
     data = pa.array([9, 1, 2, 2, 5])[1:]
     assert cprim.find(data, pa.array([2, 5])) == 2

@@ -107,6 +107,14 @@ def test_searchsorted_in_bfloat16(rng: np.random.Generator, side: str) -> None:
     assert torch.equal(cprim.searchsorted(torch.arange(-3, 3), data, side), expected)
 
 
+def test_searchsorted_stands_in_for_pytorchs(rng: np.random.Generator) -> None:
+    data, values = torch.from_numpy(rng.normal(size=(2, 3, 20))).float()
+    expected = torch.searchsorted(data, values, side="right", sorter=data.argsort())
+    assert torch.equal(
+        torch.ops.cprim.searchsorted(data, values, "right", data.argsort()), expected
+    )
+
+
 def test_lazy_and_tracked_tensors() -> None:
     assert cprim.find(torch.tensor([1j, -1j]).conj().imag, [1]) == 1
     assert cprim.count(torch.nn.Parameter(torch.ones(3)).expand(2, 3)[:, 0], [1]) == 2
