@@ -15,6 +15,7 @@
  *     captured in a graph.
  *   - A pageable input is copied before the call returns. Up to 1 KiB it travels by value: the
  *     call does not wait, and a graph keeps the bytes as they were. A larger one makes it wait.
+ *     From 32 MiB on, up to 9 threads copy it through pinned memory that the context keeps.
  *   - A pageable output makes the call wait. Bytes that the call does not write keep their values.
  *   - Waiting, `after`, `done` and CPRIM_SYNCHRONOUS cannot be captured. They are refused with
  *     CPRIM_ERROR_UNSUPPORTED, and the capture stays valid.

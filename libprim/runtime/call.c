@@ -7,6 +7,7 @@
  *   - any other hands its block back at once, for the stream's next call to use after it. */
 #include "runtime/call.h"
 #include "runtime/event.h"
+#include "runtime/uploader.h"
 #include "runtime/wait.h"
 
 #include <stdlib.h>
@@ -225,12 +226,20 @@ static cprim_status trim_to_written(cprim_call *call) {
     return CPRIM_SUCCESS;
 }
 
+/* The vendor copies pageable memory with one thread, which is several times slower than the bus. */
+static cprim_status upload(const cprim_call *call, cprim_staged *staged) {
+    const bool is_large =
+        staged->direction == CPRIM_STAGE_IN && staged->bytes >= CPRIM_THREADED_UPLOAD_BYTES;
+    return is_large ? cprim_upload(call, &staged->host, staged->device)
+                    : cprim_staged_upload(staged, call->stream);
+}
+
 static cprim_status stage_and_launch(const run *self) {
     cprim_call *const call = self->call;
     CPRIM_TRY(begin_work(self));
     CPRIM_TRY(sleep_before_copying(call));
     for (unsigned i = 0; i < call->staged_count; i++) {
-        CPRIM_TRY(cprim_staged_upload(&call->staged[i], call->stream));
+        CPRIM_TRY(upload(call, &call->staged[i]));
     }
     const bool launching_blocks = is_synchronous(call) || call->pageable != NULL;
     if (!launching_blocks) {

@@ -10,6 +10,8 @@ extern "C" {
 
 /* An input of up to this size travels as a kernel's argument, so nothing waits for it. */
 enum { CPRIM_BY_VALUE_BYTES = 1024, CPRIM_SCRATCH_ALIGNMENT = 256 };
+/* From this size on, several threads copy an input: see uploader.h. */
+enum { CPRIM_THREADED_UPLOAD_BYTES = 32 << 20 };
 
 typedef enum cprim_direction {
     CPRIM_STAGE_BY_VALUE,

@@ -65,8 +65,9 @@ static void start_workers(cprim_uploader *self) {
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-cprim_status cprim_uploader_begin(cprim_uploader *self, const cprim_call *call,
-                                  const cprim_view *view, const cprim_cut *cut) {
+/* With no destination, it borrows two buffers. */
+static cprim_status begin(cprim_uploader *self, const cprim_call *call, const cprim_view *view,
+                          const cprim_cut *cut, void *destination) {
     *self = (cprim_uploader){
         .call = call, .view = *view, .cut = *cut, .item_bytes = cprim_type_size(view->type)};
     pthread_mutex_init(&self->mutex, NULL);
@@ -81,11 +82,21 @@ cprim_status cprim_uploader_begin(cprim_uploader *self, const cprim_call *call,
     cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;
     CPRIM_TRY(cprim_staging_ring_borrow(pool, &self->ring));
     self->mailbox = self->ring->mailbox;
-    CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream,
-                                 smaller(self->pieces, 2) * buffer_bytes(self), &self->buffers));
+    if (destination == NULL) {
+        CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream,
+                                     smaller(self->pieces, 2) * buffer_bytes(self),
+                                     &self->buffers));
+        destination = self->buffers->memory;
+    }
+    self->destination = destination;
     CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream), "finish the queue's work");
     start_workers(self);
     return CPRIM_SUCCESS;
+}
+
+cprim_status cprim_uploader_begin(cprim_uploader *self, const cprim_call *call,
+                                  const cprim_view *view, const cprim_cut *cut) {
+    return begin(self, call, view, cut, NULL);
 }
 
 static void take_filled_slot(cprim_uploader *self, size_t chunk) {
@@ -130,7 +141,7 @@ static cprim_status send_chunk(cprim_uploader *self, char *buffer) {
 cprim_status cprim_uploader_send(cprim_uploader *self, cprim_piece *piece) {
     const size_t number = self->sent / self->piece_chunks;
     const cprim_span items = cprim_piece_span(&self->cut, number);
-    char *const buffer = (char *)self->buffers->memory + number % 2 * buffer_bytes(self);
+    char *const buffer = self->destination + number % 2 * buffer_bytes(self);
     while (self->sent < smaller((number + 1) * self->piece_chunks, self->chunks)) {
         CPRIM_TRY(send_chunk(self, buffer));
     }
@@ -173,4 +184,13 @@ cprim_status cprim_uploader_end(cprim_uploader *self, cprim_status status) {
     cprim_pool_give_back(pool, self->buffers);
     cprim_staging_ring_give_back(pool, self->ring);
     return status;
+}
+
+cprim_status cprim_upload(const cprim_call *call, const cprim_view *view, void *destination) {
+    const cprim_cut whole = {.items = view->count, .piece_items = view->count};
+    cprim_uploader self;
+    cprim_piece piece;
+    const cprim_status status = begin(&self, call, view, &whole, destination);
+    return cprim_uploader_end(&self, status != CPRIM_SUCCESS ? status
+                                                             : cprim_uploader_send(&self, &piece));
 }

@@ -32,6 +32,7 @@ typedef struct cprim_uploader {
     size_t item_bytes, chunk_items, piece_chunks, chunks;
     cprim_staging_ring *ring;
     cprim_scratch *buffers;
+    char *destination; /* the buffers' memory, or the caller's */
     size_t sent;
     unsigned worker_count;
     pthread_t workers[CPRIM_UPLOADER_WORKERS];
@@ -56,5 +57,8 @@ cprim_status cprim_uploader_await(const cprim_uploader *self);
 /* Stops the workers, and waits for the copies and the stream. Returns `status`, or else its own
  * failure. */
 cprim_status cprim_uploader_end(cprim_uploader *self, cprim_status status);
+
+/* Sends a whole view to `destination`, and waits for that and for the call's stream. */
+cprim_status cprim_upload(const cprim_call *call, const cprim_view *view, void *destination);
 
 #endif

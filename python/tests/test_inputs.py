@@ -82,6 +82,14 @@ def test_data_is_not_copied_or_kept() -> None:
     assert sys.getrefcount(items) == references
 
 
+def test_an_input_that_several_threads_copy(rng: np.random.Generator) -> None:
+    items = rng.integers(1 << 30, size=(33 << 17) + 5)
+    offsets = [0, *np.sort(rng.integers(items.size, size=40)), items.size]
+    sums = cprim.reduce_rows(Rows(items, offsets), "add")
+    assert sums.tolist() == [row.sum() for row in np.split(items, offsets[1:-1])]
+    assert cprim.top_k(items[::-1], 1).positions == items[::-1].argmax()
+
+
 def test_a_dlpack_loan_ends() -> None:
     items = np.arange(5)
     lender = OnlyDLPack(items)
