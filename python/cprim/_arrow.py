@@ -87,6 +87,23 @@ def view_column(source: Any, name: str) -> Array:
     return host_array(_numbers(column, name))
 
 
+def spans_of_chunks(column: pa.ChunkedArray | pa.Array, small_bytes: int) -> list[range]:
+    """Those of a column of numbers, with small neighbours joined. There is at least one."""
+    small = small_bytes // (column.type.bit_width // 8)
+    spans = [range(0)]
+    for chunk in getattr(column, "chunks", [column]):
+        last = spans[-1]
+        if len(last) == 0 or len(last) + len(chunk) <= small:
+            spans[-1] = range(last.start, last.stop + len(chunk))
+        else:
+            spans.append(range(last.stop, last.stop + len(chunk)))
+    return spans
+
+
+def as_result(numbers: Any) -> Any:
+    return pa.array(numbers) if numbers.ndim else int(numbers)
+
+
 class ArrowBackend(Backend):
     def result(self, array: Array) -> Any:
         return pa.array(array.source) if array.ndim == 1 else super().result(array)

@@ -14,7 +14,7 @@ from ._core import HOST_MEMORY, Array
 from ._types import decode
 
 
-def _is_arrow_class(kind: type) -> bool:
+def exports_arrow(kind: type) -> bool:
     """It is PyArrow's, or has Arrow's C interface and no DLPack, like a pandas or Polars column."""
     if is_from(kind, "pyarrow", "Array", "ChunkedArray"):
         return True
@@ -23,7 +23,7 @@ def _is_arrow_class(kind: type) -> bool:
 
 
 def is_arrow(data: object) -> bool:
-    return _is_arrow_class(type(data))
+    return exports_arrow(type(data))
 
 
 def _dlpack_backend(data: Any) -> Backend:
@@ -43,10 +43,12 @@ def _chooser(kind: type) -> Callable[[Any], Backend]:
         from ._cupy import CuPyBackend
 
         return CuPyBackend
-    if _is_arrow_class(kind):
+    if exports_arrow(kind):
         from ._arrow import ArrowBackend
 
         return lambda _: ArrowBackend()
+    if is_from(kind, "dask.array", "Array"):
+        raise TypeError("only find, rfind, count and find_all take a Dask array; use map_blocks")
     if issubclass(kind, np.ndarray):
         return lambda _: NumPyBackend()
     return _dlpack_backend if hasattr(kind, "__dlpack__") else lambda _: Backend()

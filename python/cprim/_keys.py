@@ -16,6 +16,8 @@ from ._arguments import (
     take_data,
 )
 from ._backend import Backend, RowArrays, host_array
+from ._chunk_search import CountEachKey, FindAll
+from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
 from ._key_list import KeyList, as_rows, copy_keys
@@ -64,9 +66,14 @@ class Keys:
         if version == 1:
             self._keys = copy_keys(state["_keys"])
         elif version == 2:
-            self._keys = KeyList(state["items"], state["offsets"], state["is_text"])
+            # An array that is unpickled in place, as from Dask's messages, may not be aligned.
+            arrays = (np.require(state[name], requirements="A") for name in KeyList._fields)
+            self._keys = KeyList(*arrays)
         else:
             raise ValueError(f"this pickle of Keys has version {version}; upgrade cprim")
+
+    def _longest(self) -> int:
+        return int(np.diff(self._keys.offsets).max(initial=0))
 
     def _build_table(self, backend: Backend, type: int) -> object:
         flags = _core.IGNORE_CASE if self._ignore_case else 0
@@ -98,6 +105,9 @@ class Keys:
         With overlapping=False it takes the longest of the leftmost matches and goes on from its
         end. `limit` is as in cprim.find_all.
         """
+        if goes_by_chunks(data, overlapping, "Keys.find_all"):
+            in_chunks = FindAll(self._longest(), device, 2, take_limit(limit))
+            return KeyMatches(*search_chunks(data, self, in_chunks))
         backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)
@@ -113,6 +123,8 @@ class Keys:
     @lets_go
     def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """For each key, how many of find_all's matches are of it."""
+        if goes_by_chunks(data, overlapping, "Keys.count"):
+            return search_chunks(data, self, CountEachKey(self._longest(), device, len(self)))[0]
         backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)

@@ -4,6 +4,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _library
 from ._arguments import lets_go, match_flags, packed, take_count, take_data
+from ._chunk_search import Count, FindAll
+from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
 from ._results import list_matches
@@ -66,6 +68,9 @@ class Motif:
 
         Matches overlap by default, so that a poor one does not hide a better one.
         """
+        if goes_by_chunks(data, overlapping, "Motif.find_all"):
+            in_chunks = FindAll(len(self), device, 2, take_limit(limit))
+            return MotifMatches(*search_chunks(data, self, in_chunks))
         backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)
@@ -80,6 +85,8 @@ class Motif:
     @lets_go
     def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """How many matches find_all would give."""
+        if goes_by_chunks(data, overlapping, "Motif.count"):
+            return search_chunks(data, self, Count(len(self), device))[0]
         backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)

@@ -7,20 +7,53 @@ import numpy as np
 
 from . import _core, _library
 from ._arguments import let_go, lets_go, match_flags, take_data, take_key
-from ._backend import Queue, RowArrays, host_array
+from ._backend import Backend, Queue, RowArrays, host_array
+from ._chunk_search import Count, FindAll, First, GreedyCount, GreedyFindAll, Last
+from ._chunked import is_chunked_class, item_type, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
 from ._results import list_matches
 from ._rows import AnyRows, backend_of_rows, map_rows, run_in_batches
-from ._types import Data, Key
+from ._types import NAMES, Data, Key
+
+
+class _OneKey:
+    """A key with the methods that a search in chunks asks of a pattern."""
+
+    def __init__(self, data: object, key: Key, ignore_case: bool = False) -> None:
+        backend, type = Backend(), item_type(data)
+        if ignore_case and type != _core.U8:
+            raise ValueError(f"ignore_case needs uint8 data, and this is {NAMES[type]}")
+        # A list suits a chunk on any device.
+        self.items = backend.to_numpy(take_key(backend, key, type)).reshape(-1).tolist()
+        self.ignore_case = ignore_case
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def find(self, data: Data, *, device: int | None) -> Any:
+        return find(data, self.items, device=device)
+
+    def rfind(self, data: Data, *, device: int | None) -> Any:
+        return rfind(data, self.items, device=device)
+
+    def count(self, data: Data, overlapping: bool, *, device: int | None) -> Any:
+        return count(data, self.items, overlapping, self.ignore_case, device=device)
+
+    def find_all(self, data: Data, overlapping: bool, *, device: int | None) -> list[Any]:
+        return [find_all(data, self.items, overlapping, self.ignore_case, device=device)]
 
 
 def _position(
     search: Callable[[Queue, int, Array, Array, Array], None],
+    in_chunks: type[First],
     data: Data,
     key: Key,
     device: int | None,
 ) -> Any:
+    if is_chunked_class(type(data)):
+        pattern = _OneKey(data, key)
+        return search_chunks(data, pattern, in_chunks(len(pattern), device))[0]
     backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
@@ -32,7 +65,7 @@ def _position(
 def find(data: Data, key: Key, *, device: int | None = None) -> Any:
     """Where the key first occurs, or -1, like bytes.find."""
     try:  # lets_go would add to the time of a small call
-        return _position(_library.search, data, key, device)
+        return _position(_library.search, First, data, key, device)
     except BaseException as error:
         let_go(error, data, key)
         raise
@@ -41,7 +74,7 @@ def find(data: Data, key: Key, *, device: int | None = None) -> Any:
 def rfind(data: Data, key: Key, *, device: int | None = None) -> Any:
     """Where the key last occurs, or -1, like bytes.rfind."""
     try:
-        return _position(_library.find_end, data, key, device)
+        return _position(_library.find_end, Last, data, key, device)
     except BaseException as error:
         let_go(error, data, key)
         raise
@@ -57,6 +90,10 @@ def count(
     device: int | None = None,
 ) -> Any:
     """How often the key occurs, like bytes.count. `ignore_case` folds ASCII letters."""
+    if is_chunked_class(type(data)):
+        pattern = _OneKey(data, key, ignore_case)
+        kind = Count if overlapping or len(pattern) <= 1 else GreedyCount
+        return search_chunks(data, pattern, kind(len(pattern), device))[0]
     backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)
@@ -81,6 +118,12 @@ def find_all(
 
     With a `limit` there are exactly that many, padded with -1, and the call does not wait.
     """
+    if is_chunked_class(type(data)):
+        pattern = _OneKey(data, key, ignore_case)
+        if len(pattern) == 0:
+            raise ValueError("key is empty, and would match everywhere")
+        kind = FindAll if overlapping or len(pattern) == 1 else GreedyFindAll
+        return search_chunks(data, pattern, kind(len(pattern), device, 1, take_limit(limit)))[0]
     backend = backend_of(data, device)
     items = take_data(backend, data)
     wanted = take_key(backend, key, items.type)

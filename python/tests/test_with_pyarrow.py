@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+import chunkings
 import cprim
 from oracles import first, random_text
 
@@ -56,6 +57,32 @@ def test_numbers_as_data() -> None:
     assert cprim.find(data, pa.array([2, 5])) == 2
     assert cprim.find_all(pa.chunked_array([data, data]), [5, 1]).to_pylist() == [3]
     assert cprim.searchsorted(data, [2, 6]).to_pylist() == [1, 4]
+
+
+def test_a_chunked_column_is_searched_as_a_whole(
+    rng: np.random.Generator, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    for small_bytes in [0] * 40 + [9] * 5:
+        monkeypatch.setattr("cprim._chunked.SMALL_CHUNK_BYTES", small_bytes)
+        items, cuts = chunkings.random_chunking(rng)
+        column = pa.chunked_array(np.split(items, cuts))
+        calls = chunkings.random_calls(rng)
+        calls.append(lambda data: cprim.Keys(["ab", "a"]).count(data, overlapping=False))
+        for call in calls:
+            assert np.array(call(column)).tolist() == np.array(call(items)).tolist()
+    assert cprim.count(pa.chunked_array([], pa.int8()), [1, 2]) == 0
+
+
+def test_a_chunked_column_is_not_copied(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("cprim._chunked.SMALL_CHUNK_BYTES", 64)
+    column = pa.chunked_array([np.arange(50_000)] * 3)
+    default, pool = pa.default_memory_pool(), pa.proxy_memory_pool(pa.default_memory_pool())
+    pa.set_memory_pool(pool)
+    try:
+        assert cprim.count(column, [49_999, 0]) == 2
+    finally:
+        pa.set_memory_pool(default)
+    assert pool.max_memory() < column.nbytes / 100
 
 
 def test_refused() -> None:
