@@ -54,7 +54,7 @@ def compare(case: str, ours: Call, theirs: Call, target: float) -> None:
     our_us, their_us = whole_us(ours), whole_us(theirs)
     speed = their_us / our_us
     verdict = "met" if speed >= target else "missed"
-    print(f"| {case} | {our_us:,.1f} | {their_us:,.0f} | {speed:.1f} | {target}: {verdict} |")
+    print(f"| {case} | {our_us:,.1f} | {their_us:,.0f} | {speed:.2f} | {target}: {verdict} |")
 
 
 def time_small_find() -> None:
@@ -95,6 +95,40 @@ def time_searchsorted() -> None:
             f"`searchsorted` of 2^24 random {str(dtype).removeprefix('torch.')} in 2^24",
             lambda items=items, values=values: cprim.searchsorted(items, values),
             lambda items=items, values=values: torch.searchsorted(items, values),
+            2,
+        )
+
+
+def time_sorts() -> None:
+    keys = torch.randint(-(2**63), 2**63 - 1, (10**8,), device="cuda")
+    compare(
+        "`sort` of 10^8 random int64", lambda: cprim.sort(keys), lambda: keys.sort().values, 1.7
+    )
+    compare(
+        "`argsort` of the same",
+        lambda: cprim.argsort(keys),
+        lambda: keys.sort(stable=True).indices,
+        1.7,
+    )
+    for spread, items in [("all distinct", keys), ("with 10^6 values", keys[keys % 10**6])]:
+        compare(
+            f"`unique_counts` of 10^8 int64, {spread}",
+            lambda items=items: tuple(cprim.unique_counts(items)),
+            lambda items=items: torch.unique(items, return_counts=True),
+            1.5,
+        )
+
+
+def time_top_k() -> None:
+    for k, shape, words in [(50, (256, 128_000), "256 rows of 128,000"), (100, (10**8,), "10^8")]:
+        scores = torch.randn(shape, device="cuda")
+        top = cprim.top_k(scores, k)
+        # PyTorch may give any of equal items, so their positions are checked apart.
+        torch.testing.assert_close(scores.gather(-1, top.positions), top.items, rtol=0, atol=0)
+        compare(
+            f"`top_k` of {k} in {words} floats",
+            lambda scores=scores, k=k: cprim.top_k(scores, k).items,
+            lambda scores=scores, k=k: scores.topk(k).values,
             2,
         )
 
@@ -140,6 +174,8 @@ def main() -> None:
     time_large_search()
     time_searchsorted()
     time_longest_suffix()
+    time_sorts()
+    time_top_k()
 
 
 if __name__ == "__main__":
