@@ -4,6 +4,7 @@ import array
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
+from pickle import PickleBuffer
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,11 +29,17 @@ class KeyList(NamedTuple):
     is_text: NDArray[np.bool_]  # for each key, or one flag for all
 
 
+def _copy_into_bytes(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Before protocol 5, pickle makes a copy of any other buffer on its way."""
+    return np.frombuffer(numbers.tobytes(), numbers.dtype)
+
+
 def _key_list(items: NDArray[Any], offsets: NDArray[Any], is_text: Any = False) -> KeyList:
     empty = np.flatnonzero(offsets[1:] == offsets[:-1])
     if empty.size:
         raise ValueError(f"key {empty[0]} is empty, which would match everywhere; leave it out")
-    return KeyList(items, offsets.astype(_offset_type(items.size), copy=False), np.array(is_text))
+    offsets = offsets.astype(_offset_type(items.size), copy=False)
+    return KeyList(*(_copy_into_bytes(np.asarray(given)) for given in (items, offsets, is_text)))
 
 
 def _offset_type(items: int) -> type:
@@ -47,7 +54,7 @@ def _from_matrix(keys: Any) -> KeyList:
     matrix = read_numbers(keys, "keys")
     offsets: NDArray[Any] = np.arange(len(matrix) + 1, dtype=_offset_type(matrix.size))
     offsets *= matrix.shape[1]
-    return _key_list(matrix.flatten(), offsets)
+    return _key_list(matrix, offsets)
 
 
 def _from_rows(keys: Rows) -> KeyList:
@@ -58,14 +65,14 @@ def _from_rows(keys: Rows) -> KeyList:
         return _from_sequence([])
     check_offsets(offsets, items.size)  # those on a GPU have not been
     numbers = decode(backend.to_numpy(items), items.type)[offsets[0] : offsets[-1]]
-    return _key_list(numbers.copy(), offsets - offsets[0])
+    return _key_list(numbers, offsets - offsets[0])
 
 
 def _from_column(keys: Any) -> KeyList:
     from ._arrow import read_keys
 
     items, offsets, is_text = read_keys(keys)
-    return _key_list(items.copy(), offsets, is_text)
+    return _key_list(items, offsets, is_text)
 
 
 def _numbers_of_key(key: Any, name: str) -> NDArray[Any]:
@@ -117,6 +124,23 @@ def copy_keys(keys: Any) -> KeyList:
     if is_arrow(keys):
         return _from_column(keys)
     return _from_matrix(keys) if getattr(keys, "ndim", 0) == 2 else _from_sequence(keys)
+
+
+def to_state(keys: KeyList, protocol: int) -> dict[str, tuple[str, object]]:
+    """Each array's type and bytes, for a pickle."""
+
+    def bytes_of(numbers: NDArray[Any]) -> object:
+        if protocol >= 5:
+            return PickleBuffer(numbers)
+        return numbers.base if isinstance(numbers.base, bytes) else numbers.tobytes()
+
+    return {name: (each.dtype.str, bytes_of(each)) for name, each in keys._asdict().items()}
+
+
+def from_state(state: dict[str, Any]) -> KeyList:
+    arrays = (np.frombuffer(state[name][1], state[name][0]) for name in KeyList._fields)
+    # Bytes that are unpickled in place, as from Dask's messages, may not be aligned.
+    return KeyList(*(np.require(each, requirements="A") for each in arrays))
 
 
 def _with_signed_text(keys: KeyList) -> NDArray[Any]:

@@ -1,9 +1,10 @@
 """Many keys in one pass."""
 
+import operator
 import threading
 import uuid
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -20,7 +21,7 @@ from ._chunk_search import CountEachKey, FindAll
 from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
-from ._key_list import KeyList, as_rows, copy_keys
+from ._key_list import as_rows, copy_keys, from_state, to_state
 from ._results import list_matches
 from ._rows import AnyRows, Rows, backend_of_rows, map_rows, run_in_batches
 from ._types import Data, Key
@@ -58,17 +59,16 @@ class Keys:
     def __len__(self) -> int:
         return len(self._keys.offsets) - 1
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Keys, ((), self._ignore_case), {"version": 2, **self._keys._asdict()}
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        state = {"version": 2, **to_state(self._keys, operator.index(protocol))}
+        return Keys, ((), self._ignore_case), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         version = state.get("version", 1)
         if version == 1:
             self._keys = copy_keys(state["_keys"])
         elif version == 2:
-            # An array that is unpickled in place, as from Dask's messages, may not be aligned.
-            arrays = (np.require(state[name], requirements="A") for name in KeyList._fields)
-            self._keys = KeyList(*arrays)
+            self._keys = from_state(state)
         else:
             raise ValueError(f"this pickle of Keys has version {version}; upgrade cprim")
 

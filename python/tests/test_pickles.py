@@ -4,6 +4,7 @@ Each folder of pickles/ was written by that release, and is never written again.
 each case says what was pickled.
 """
 
+import copy
 import pickle
 import platform
 from pathlib import Path
@@ -62,6 +63,25 @@ def test_motifs(name: str, data: bytes, positions: list[int], mismatches: list[i
     motif = load(name)
     assert isinstance(motif, cprim.Motif)
     assert [column.tolist() for column in motif.find_all(data)] == [positions, mismatches]
+
+
+@pytest.mark.parametrize("protocol", [2, 4, 5])
+def test_every_protocol(protocol: int) -> None:
+    keys = cprim.Keys(["ab", [99]])
+    for _ in range(2):
+        keys = pickle.loads(pickle.dumps(copy.deepcopy(keys), protocol))
+    assert keys.count(b"abcc").tolist() == [1, 2]
+
+
+def test_buffers_that_come_apart_and_unaligned() -> None:
+    buffers: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(
+        cprim.Keys(np.arange(600).reshape(-1, 2)), 5, buffer_callback=buffers.append
+    )
+    assert len(rest) < 300
+    shifted = [memoryview(b"x" + bytes(buffer))[1:] for buffer in buffers]
+    keys = pickle.loads(pickle.dumps(pickle.loads(rest, buffers=shifted), 4))
+    assert keys.find_all(np.array([4, 5])).which.tolist() == [2]
 
 
 def test_a_later_version_is_refused() -> None:
