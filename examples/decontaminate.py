@@ -110,13 +110,13 @@ def summarize(positions: NDArray[np.int64], which: NDArray[np.int64], end_key: i
 
 
 def search(client: Client, shards: list[Shard], keys: cprim.Keys) -> list[Findings]:
-    # Optimized together, the two columns share one search of each shard.
-    columns = dask.optimize(*keys.find_all(open_corpus(shards)))
-    blocks = zip(*(column.to_delayed(optimize_graph=False) for column in columns), strict=True)
-    futures = client.compute([dask.delayed(summarize)(*block, len(keys) - 1) for block in blocks])
+    positions, which = keys.find_all(open_corpus(shards))  # each has a block for each shard
+    findings = da.map_blocks(summarize, positions, which, len(keys) - 1, meta=np.empty(0, object))
+    futures = client.compute(list(findings.to_delayed()))
     try:
-        # The first error ends the job.
-        for done, _ in enumerate(as_completed(futures, with_results=True), 1):
+        for done, future in enumerate(as_completed(futures), 1):
+            if future.status != "finished":
+                future.result()  # which raises the error, and so ends the job
             print(f"\r{done} of {len(shards)} shards", end="", file=sys.stderr, flush=True)
     finally:
         print(file=sys.stderr)
@@ -151,7 +151,9 @@ def start_cluster() -> SpecCluster:
     options = {**loopback, "nthreads": 2, "silence_logs": logging.WARNING}
     workers = {gpu: {"cls": Nanny, "options": {**options, "env": {variable: gpu}}} for gpu in gpus}
     scheduler = {"cls": Scheduler, "options": loopback}
-    return SpecCluster(workers, scheduler, silence_logs=logging.WARNING)
+    # Dask holds tasks back to save memory. These keep little, and the GPU would wait for each.
+    with dask.config.set({"distributed.scheduler.worker-saturation": float("inf")}):
+        return SpecCluster(workers, scheduler, silence_logs=logging.WARNING)
 
 
 def run(arguments: argparse.Namespace) -> None:

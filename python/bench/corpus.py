@@ -17,6 +17,7 @@ import numpy as np
 from measure import print_header, print_row, seconds
 
 HERE = Path(__file__).resolve().parent
+PLAIN_LOOP = HERE / "plain_loop.py"
 EXAMPLE = HERE.parents[1] / "examples/decontaminate.py"
 
 END_TOKEN = 50_256
@@ -36,13 +37,13 @@ def write_corpus(folder: Path, ngram_count: int = 5_000_000) -> None:
 
     ngrams = np.random.default_rng(1).integers(END_TOKEN, size=(ngram_count, 13), dtype=np.uint16)
     (folder / "shards").mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(8) as pool:
+    with ThreadPoolExecutor() as pool:
         list(pool.map(write_shard, range(SHARDS)))
     np.save(folder / "ngrams.npy", ngrams)
 
 
-def run(program: Path, folder: Path) -> None:
-    arguments = folder / "shards", folder / "ngrams.npy", str(END_TOKEN), folder / program.stem
+def run(program: Path, folder: Path, shards: str = "shards") -> None:
+    arguments = folder / shards, folder / "ngrams.npy", str(END_TOKEN), folder / program.stem
     shutil.rmtree(folder / program.stem, ignore_errors=True)
     done = subprocess.run([sys.executable, program, *arguments], capture_output=True, text=True)
     if done.returncode != 0:
@@ -52,7 +53,7 @@ def run(program: Path, folder: Path) -> None:
 def main(folder: Path) -> None:
     if not (folder / "ngrams.npy").exists():
         write_corpus(folder)
-    loop, ours = (seconds(partial(run, p, folder), 3) for p in (HERE / "plain_loop.py", EXAMPLE))
+    loop, ours = (seconds(partial(run, p, folder), 3) for p in (PLAIN_LOOP, EXAMPLE))
     for name in ("documents.csv", "totals.npy"):
         if (folder / EXAMPLE.stem / name).read_bytes() != (
             folder / "plain_loop" / name
@@ -66,6 +67,13 @@ def main(folder: Path) -> None:
         f"A plain loop: {loop:.2f} s",
         "1.5 ×",
         ours <= 1.5 * loop,
+    )
+
+    (folder / "one").mkdir(exist_ok=True)
+    shutil.copy(folder / "shards/00.npy", folder / "one")
+    loop, ours = (seconds(partial(run, p, folder, "one"), 1) for p in (PLAIN_LOOP, EXAMPLE))
+    print(
+        f"| The same on one shard of 256 MiB | {ours:.2f} s | A plain loop: {loop:.2f} s | None |"
     )
 
 

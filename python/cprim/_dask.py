@@ -127,15 +127,11 @@ def search_lazily(data: da.Array, pattern: Pattern, search: Search) -> list[da.A
         chunks = ((np.nan,) * len(spans),)
     else:
         blocks = [_add_merge(graph, token, search, blocks)]
-    layer = f"cprim-join-{token}"
-    joined = HighLevelGraph.from_collections(layer, graph, dependencies=[searched, task])
-
-    def result(column: int) -> da.Array:
-        name = f"cprim-result-{column}-{token}"
-        own: Graph = {}
-        for i, block in enumerate(blocks):
-            _add(own, (name, i) if chunks else (name,), getitem, block, column)
-        whole = HighLevelGraph({**joined.layers, name: own}, {**joined.dependencies, name: {layer}})
-        return da.Array(whole, name, chunks, meta=np.empty((0,) * len(chunks), np.int64))
-
-    return [result(column) for column in range(search.result_count)]
+    name = f"cprim-columns-{token}"
+    for i, block in enumerate(blocks):
+        _add(graph, (name, i) if chunks else (name,), list, block)
+    whole = HighLevelGraph.from_collections(name, graph, dependencies=[searched, task])
+    meta = np.empty((0,) * len(chunks), np.int64)
+    # Its blocks are lists. Picking a column is blockwise, and so fuses with the caller's next step.
+    columns = da.Array(whole, name, chunks, meta=meta)
+    return [columns.map_blocks(getitem, i, meta=meta) for i in range(search.result_count)]

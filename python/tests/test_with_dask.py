@@ -74,6 +74,10 @@ def test_nothing_is_read_until_computed_and_then_once() -> None:
     assert loaded == []
     assert position.compute() == 2
     assert sorted(loaded) == [0, 3, 6]
+    loaded.clear()
+    (found,) = dask.compute(cprim.Keys([[7], [2, 3]]).find_all(data.astype("i4")))
+    assert (found.positions.tolist(), found.which.tolist()) == ([2, 7], [1, 0])
+    assert sorted(loaded) == [0, 3, 6]
 
 
 @pytest.mark.usefixtures("in_this_process")
