@@ -1,6 +1,5 @@
 """Data in chunks: a Dask array, which is searched lazily, or an Arrow column."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -22,7 +21,9 @@ def _is_chunked_class(kind: type) -> bool:
     return exports_arrow(kind) and not is_from(kind, "pyarrow", "Array")
 
 
-is_chunked_class: Callable[[type], bool] = _is_chunked_class
+def is_chunked(data: object) -> bool:
+    kind: type = type(data)
+    return _is_chunked_class(kind)
 
 
 def _is_dask(data: object) -> bool:
@@ -36,7 +37,7 @@ def goes_by_chunks(data: object, overlapping: bool, call: str) -> bool:
             f"{call} with overlapping=False does not take a Dask array, since each chunk would "
             "have to wait for the one before it"
         )
-    return overlapping and is_chunked_class(type(data))
+    return overlapping and is_chunked(data)
 
 
 def item_type(data: Any) -> int:

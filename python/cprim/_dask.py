@@ -96,10 +96,9 @@ def _add_shares(
 
 def _add_merge(graph: Graph, token: str, search: Search, parts: list[TaskRef]) -> TaskRef:
     while len(parts) > 1:
+        level = f"cprim-merge-{token}", len(parts)
         parts = [
-            _add(
-                graph, (f"cprim-merge-{token}", len(parts), i), search.merge, *parts[i : i + FAN_IN]
-            )
+            _add(graph, (*level, i), search.merge, *parts[i : i + FAN_IN])
             for i in range(0, len(parts), FAN_IN)
         ]
     return _add(graph, (f"cprim-finish-{token}", 0), search.finish, parts[0])

@@ -3,6 +3,7 @@
 import array
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from itertools import chain, pairwise
 from pickle import PickleBuffer
 from typing import Any, NamedTuple
@@ -121,7 +122,7 @@ def copy_keys(keys: Any) -> KeyList:
         raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
     if isinstance(keys, Rows):
         return _from_rows(keys)
-    if is_arrow(keys):
+    if is_arrow(keys) and find_spec("pyarrow"):  # without it, a column is just a sequence
         return _from_column(keys)
     return _from_matrix(keys) if getattr(keys, "ndim", 0) == 2 else _from_sequence(keys)
 

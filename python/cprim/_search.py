@@ -9,7 +9,7 @@ from . import _core, _library
 from ._arguments import let_go, lets_go, match_flags, take_data, take_key
 from ._backend import Backend, Queue, RowArrays, host_array
 from ._chunk_search import Count, FindAll, First, GreedyCount, GreedyFindAll, Last
-from ._chunked import is_chunked_class, item_type, search_chunks, take_limit
+from ._chunked import is_chunked, item_type, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
 from ._results import list_matches
@@ -51,7 +51,7 @@ def _position(
     key: Key,
     device: int | None,
 ) -> Any:
-    if is_chunked_class(type(data)):
+    if is_chunked(data):
         pattern = _OneKey(data, key)
         return search_chunks(data, pattern, in_chunks(len(pattern), device))[0]
     backend = backend_of(data, device)
@@ -90,7 +90,7 @@ def count(
     device: int | None = None,
 ) -> Any:
     """How often the key occurs, like bytes.count. `ignore_case` folds ASCII letters."""
-    if is_chunked_class(type(data)):
+    if is_chunked(data):
         pattern = _OneKey(data, key, ignore_case)
         kind = Count if overlapping or len(pattern) <= 1 else GreedyCount
         return search_chunks(data, pattern, kind(len(pattern), device))[0]
@@ -118,7 +118,7 @@ def find_all(
 
     With a `limit` there are exactly that many, padded with -1, and the call does not wait.
     """
-    if is_chunked_class(type(data)):
+    if is_chunked(data):
         pattern = _OneKey(data, key, ignore_case)
         if len(pattern) == 0:
             raise ValueError("key is empty, and would match everywhere")

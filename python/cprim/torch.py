@@ -46,9 +46,8 @@ def _declare(parameter: Parameter) -> str:
     annotation, default = parameter.annotation, parameter.default
     kind = Literal if get_origin(annotation) is Literal else annotation
     schema_type = _SCHEMA_TYPES.get(kind, "Tensor?" if default is None else "Tensor")
-    return f"{schema_type} {parameter.name}" + (
-        "" if default is Parameter.empty else f"={default!r}"
-    )
+    declaration = f"{schema_type} {parameter.name}"
+    return declaration if default is Parameter.empty else f"{declaration}={default!r}"
 
 
 class _Operator:

@@ -178,5 +178,7 @@ def test_a_graph_outlives_its_keys(stream: cupy.cuda.Stream) -> None:
 
 
 def test_refused() -> None:
+    with pytest.raises(ValueError, match="device is 999"):
+        cprim.sort(cupy.arange(9), device=999)
     with pytest.raises(ValueError, match="one device"):
         cprim.find(cupy.arange(9), np.arange(2))

@@ -1,6 +1,7 @@
 """Dask arrays, in this process and on a cluster of two worker processes, and the example."""
 
 import csv
+import doctest
 import os
 import runpy
 import signal
@@ -21,7 +22,8 @@ from chunkings import random_calls, random_chunking
 from libraries import Library
 from oracles import starts
 
-EXAMPLE = Path(__file__).parents[2] / "examples/decontaminate.py"
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples/decontaminate.py"
 
 
 def in_chunks(items: np.ndarray, cuts: Any) -> da.Array:
@@ -108,6 +110,15 @@ def test_refused() -> None:
     ]:
         with pytest.raises((TypeError, ValueError), match=sentence):
             call()
+
+
+@pytest.mark.usefixtures("in_this_process")
+def test_the_manual_is_right(tmp_path: Path) -> None:
+    page = doctest.DocTestParser().get_doctest((ROOT / "docs/dask.md").read_text(), {}, "", "", 0)
+    failed, tried = doctest.DocTestRunner().run(page, clear_globs=False)
+    assert (failed, tried > 0) == (0, True)
+    np.save(tmp_path / "shard.npy", [1, 2, 1])
+    assert page.globs["count_shards"](cprim.Keys([[1]]), [tmp_path / "shard.npy"] * 2) == [4]
 
 
 # ---- On a cluster

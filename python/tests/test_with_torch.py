@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -77,6 +78,15 @@ def test_compiled(rng: np.random.Generator) -> None:
     for rows in (6, 11):
         inputs = random_inputs(rng, "cpu", rows)
         check_all(compiled(*inputs), *inputs)
+
+
+def test_the_manuals_compiled_function(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="aot_eager"))
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names: dict[str, Any] = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    found = names["worst_documents"](torch.tensor([7, 3, 1, 2, 7]), torch.tensor([0, 1, 2, 5]))
+    assert [column.tolist() for column in found] == [[2, 1], [2, 0]]
 
 
 @pytest.mark.filterwarnings("ignore")  # of each break in the graph
