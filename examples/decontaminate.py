@@ -159,6 +159,8 @@ def start_cluster() -> SpecCluster:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.output.exists():
         raise ValueError(f"{arguments.output} exists; name a new folder")
+    if not arguments.output.parent.is_dir():
+        raise ValueError(f"{arguments.output.parent} is no folder; make it first")
     shards = list_shards(arguments.shards)
     keys = read_keys(arguments.ngrams, arguments.end_token, shards[0].dtype)
     # The output appears whole or not at all.
