@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ._arguments import Rows
-from ._backend import Backend, host_array
+from ._backend import Backend, RowArrays, host_array
 from ._core import Array
 from ._types import DTYPES as NUMPY_DTYPES
 
@@ -46,19 +45,23 @@ def _offsets(rows: pa.Array) -> NDArray[Any]:
     return _read(rows.buffers()[1], dtype, rows.offset, len(rows) + 1)
 
 
-def _take_rows(rows: pa.Array) -> Rows:
+def _take_rows(rows: pa.Array, name: str) -> RowArrays:
+    if str(rows.type) in ("string_view", "binary_view"):  # as Polars has them
+        rows = rows.cast(pa.large_binary())
     is_list = isinstance(rows.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
     strings = (pa.string(), pa.binary(), pa.large_string(), pa.large_binary())
     if not (is_list or rows.type in strings or pa.types.is_fixed_size_binary(rows.type)):
-        raise TypeError(f"rows is of Arrow's {rows.type}; cast it to a string, binary or list type")
+        raise TypeError(
+            f"{name} is of Arrow's {rows.type}; cast it to a string, binary or list type"
+        )
     offsets = _offsets(rows)
     # Only a slice's own items are sent to the device.
     first, count = int(offsets[0]), int(offsets[-1] - offsets[0])
     if is_list:
         values = rows.values.slice(first, count)
         if values.null_count and rows.flatten().null_count:
-            raise ValueError("a list of rows has a null among its items; fill or drop those")
-        items = _numbers(values, "rows")
+            raise ValueError(f"a list of {name} has a null among its items; fill or drop those")
+        items = _numbers(values, name)
     else:
         items = _read(rows.buffers()[-1], np.dtype(np.uint8), first, count)
     if first:
@@ -66,28 +69,68 @@ def _take_rows(rows: pa.Array) -> Rows:
     return host_array(items), host_array(offsets[:-1]), host_array(offsets[1:])
 
 
-class ArrowBackend(Backend):
-    def view(self, source: Any, name: str) -> Array:
-        if not isinstance(source, pa.Array | pa.ChunkedArray):
-            return super().view(source, name)
-        _check_place(source, name)
-        if source.null_count:
-            raise ValueError(f"{name} has nulls; fill or drop them")
-        if isinstance(source, pa.ChunkedArray):
-            source = source.combine_chunks()
-        return host_array(_numbers(source, name))
+def as_column(source: Any, name: str) -> pa.ChunkedArray | pa.Array:
+    """Another library's column comes through Arrow's C interface, which copies nothing."""
+    if not isinstance(source, pa.Array | pa.ChunkedArray):
+        source = (pa.chunked_array if hasattr(source, "__arrow_c_stream__") else pa.array)(source)
+    _check_place(source, name)
+    return source
 
+
+def view_column(source: Any, name: str) -> Array:
+    """A column of numbers. Several chunks are copied into one."""
+    column = as_column(source, name)
+    if column.null_count:
+        raise ValueError(f"{name} has nulls; fill or drop them")
+    if isinstance(column, pa.ChunkedArray):
+        column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return host_array(_numbers(column, name))
+
+
+def spans_of_chunks(column: pa.ChunkedArray | pa.Array, small_bytes: int) -> list[range]:
+    """Those of a column of numbers, with small neighbours joined. There is at least one."""
+    small = small_bytes // (column.type.bit_width // 8)
+    spans = [range(0)]
+    for chunk in getattr(column, "chunks", [column]):
+        last = spans[-1]
+        if len(last) == 0 or len(last) + len(chunk) <= small:
+            spans[-1] = range(last.start, last.stop + len(chunk))
+        else:
+            spans.append(range(last.stop, last.stop + len(chunk)))
+    return spans
+
+
+def as_result(numbers: Any) -> Any:
+    return pa.array(numbers) if numbers.ndim else int(numbers)
+
+
+class ArrowBackend(Backend):
     def result(self, array: Array) -> Any:
         return pa.array(array.source) if array.ndim == 1 else super().result(array)
 
 
-def search_arrow_rows(rows: Any, search: Callable[[Rows], list[Array]]) -> list[Any]:
-    """The outputs of `search`, which are null where the rows are."""
-    _check_place(rows, "rows")
+def read_keys(source: Any) -> tuple[NDArray[Any], NDArray[Any], bool]:
+    """A column's items, its offsets from 0, and whether it is text."""
+    column = as_column(source, "keys")
+    if column.null_count:
+        raise ValueError("keys has nulls; drop them")
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    if len(column) == 0:  # it may have no type
+        return np.empty(0, np.uint8), np.zeros(1, np.int64), False
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    items, _, ends = _take_rows(column, "keys")
+    return items.source, np.append(0, ends.source), not pa.types.is_nested(column.type)
+
+
+def map_column(source: Any, call: Callable[[RowArrays], list[Array]]) -> list[Any]:
+    """The outputs of `call` for each chunk, which are null where the rows are."""
+    rows = as_column(source, "rows")
     if isinstance(rows, pa.ChunkedArray):
         chunks = rows.chunks or [pa.array([], rows.type)]
-        results = [search_arrow_rows(chunk, search) for chunk in chunks]
+        results = [map_column(chunk, call) for chunk in chunks]
         return [pa.chunked_array(column) for column in zip(*results, strict=True)]
-    outputs = search(_take_rows(rows))
+    outputs = call(_take_rows(rows, "rows"))
     nulls = rows.is_null().to_numpy(zero_copy_only=False) if rows.null_count else None
     return [pa.array(output.source, mask=nulls) for output in outputs]

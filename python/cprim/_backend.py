@@ -4,10 +4,10 @@ The classes here do it all with NumPy, so their calls wait. Those for PyTorch an
 device.
 """
 
+import copy
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
@@ -16,10 +16,19 @@ from numpy.typing import NDArray
 
 from . import _core, _library
 from ._core import HOST_MEMORY, Array
-from ._types import DTYPES, FLOATS, encode
+from ._types import DTYPES, FLOATS, decode, encode
 
-Queue: TypeAlias = tuple[int, int, Callable[[int], Array] | None, int, Callable[[], None] | None]
+Queue: TypeAlias = tuple[
+    int, int | None, Callable[[int], Array] | None, int, Callable[[], None] | None
+]
 Shape: TypeAlias = tuple[int, ...]
+RowArrays: TypeAlias = tuple[Array, Array, Array]  # the items, and where rows begin and end
+
+
+def is_from(kind: type, module: str, *names: str) -> bool:
+    """Whether a class derives from one of a library's, without importing the library."""
+    library = sys.modules.get(module)
+    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
 
 
 def host_array(items: Any, type: int = 0) -> Array:
@@ -56,31 +65,32 @@ class Backend:
     """For bytes and other buffers. Their results are NumPy arrays, and Python's integers."""
 
     waits = True  # whether a call's work is done when it returns
+    array_class: type = np.ndarray
 
     def __init__(self, device: int = HOST_MEMORY) -> None:
-        self.device = device
+        self.device = device  # where the data is
+        self.gpu = max(device, 0)  # where the call runs
+
+    def on_gpu(self, gpu: int) -> "Backend":
+        """The same for host data that is to go to another GPU."""
+        other = copy.copy(self)
+        other.gpu = gpu
+        return other
 
     def stream(self) -> int:
         return 0
 
     def queue(self) -> Queue:
         """For one call of _library, which must follow."""
-        return self.device, 0, None, 0, None
+        return self.gpu, None if self.device == HOST_MEMORY else 0, None, 0, None
 
     def is_capturing(self) -> bool:
         return False
 
     def view(self, source: Any, name: str) -> Array:
-        """Another argument of the call, or the data itself. It must be on this device."""
-        if not isinstance(source, np.ndarray):
-            if is_from(type(source), "pyarrow", "Array", "ChunkedArray"):
-                self.check_device(HOST_MEMORY, name)
-                return backend_of(source).view(source, name)
-            if is_from(type(source), "torch", "Tensor"):
-                # Its own backend knows what DLPack would miss, and DLPack refuses a tracked tensor.
-                source = backend_of(source).view(source, name).source.detach()
-            if hasattr(source, "__dlpack__"):
-                return self._borrow(source, name)
+        """An array of this library, a buffer, or what DLPack lends. It must be on this device."""
+        if not isinstance(source, np.ndarray) and hasattr(source, "__dlpack__"):
+            return self._borrow(source, name)
         array = _core.view(_buffer_of(source, name), source)
         self.check_device(array.device, name)
         return array
@@ -122,6 +132,8 @@ class Backend:
         if array.size == 0:
             return np.empty(array.shape, dtype)
         if array.device == HOST_MEMORY:
+            if type(array.source) is np.ndarray:
+                return array.source.view(dtype)
             interface = {
                 "version": 3,
                 "data": (array.address, True),
@@ -132,9 +144,13 @@ class Backend:
             return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
         reaches = [(n - 1) * stride for n, stride in zip(array.shape, array.strides, strict=True)]
         before = sum(-reach for reach in reaches if reach < 0)
-        copy = np.empty(array.span, np.uint8)
-        _library.copy(self.queue(), 0, array.address - before, host_array(copy))
-        return np.ndarray(array.shape, dtype, copy, before, array.strides)
+        span = np.empty(array.span, np.uint8)
+        _library.copy(self.queue(), 0, array.address - before, host_array(span))
+        return np.ndarray(array.shape, dtype, span, before, array.strides)
+
+    def from_numpy(self, items: NDArray[Any]) -> Array:
+        """An output that NumPy has made, for data in host memory."""
+        return host_array(items)
 
     def scope(self) -> AbstractContextManager[object]:
         """Whatever makes arrays of the data's library does so within this."""
@@ -174,15 +190,22 @@ class Backend:
         """
         return False
 
-    def empty(self, shape: Shape) -> Array:
-        """For positions or counts, which are always int64."""
-        return host_array(np.empty(shape, np.int64))
+    def refuse_gradient(self, items: Array) -> None:
+        """For a result that is made of these items, and would lose their gradient in silence."""
 
-    def empty_like(self, array: Array, shape: Shape) -> Array:
-        return host_array(np.empty(shape, DTYPES[array.type]))
+    def empty(self, shape: Shape, dtype: str = "int64") -> Array:
+        if dtype == "bfloat16":
+            return host_array(np.empty(shape, np.uint16), _core.BF16)
+        return host_array(np.empty(shape, dtype))
 
-    def full(self, shape: Shape, value: int) -> Array:
-        return host_array(np.full(shape, value, np.int64))
+    def full(self, shape: Shape, value: float, dtype: str = "int64") -> Array:
+        array = self.empty(shape, dtype)
+        array.source[...] = encode(np.array(value), array.type)
+        return array
+
+    def arange(self, count: int, step: int = 1) -> Array:
+        """The first multiples of a positive step."""
+        return host_array(np.arange(count, dtype=np.int64) * step)
 
     def head(self, array: Array, count: int) -> Array:
         """A copy of an output's first items, so that the rest can be freed."""
@@ -190,7 +213,8 @@ class Backend:
 
     def pack(self, array: Array) -> Array:
         """A copy with no gaps, in row-major order."""
-        return host_array(self.to_numpy(array).copy(), array.type)
+        items = self.to_numpy(array).copy()
+        return host_array(items.view(np.bool_) if array.is_bool else items, array.type)
 
     def bounds(self, shape: Shape, pitch: int, lengths: Array | None) -> tuple[Array, Array]:
         """Where the rows of a matrix begin and end. `lengths` are clamped to its width."""
@@ -203,7 +227,7 @@ class Backend:
 
     def result(self, array: Array) -> Any:
         """An output, as the caller gets it."""
-        return array.source if array.ndim else int(array.source)
+        return decode(array.source, array.type) if array.ndim else int(array.source)
 
 
 class NumPyBackend(Backend):
@@ -226,45 +250,13 @@ class ArrayApiBackend(Backend):
 
     def result(self, array: Array) -> Any:
         library = self._data.__array_namespace__()
+        if array.type in FLOATS:
+            numbers = decode(array.source, array.type)
+            return library.asarray(numbers, dtype=self._data.dtype, device=self._data.device)
         result = library.asarray(array.source, device=self._data.device)
         # JAX narrows to 32 bits without a word.
-        if array.size and array.source.max() > library.iinfo(result.dtype).max:
-            raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
+        if array.size and not array.is_bool:
+            limits = library.iinfo(result.dtype)
+            if array.source.min() < limits.min or array.source.max() > limits.max:
+                raise OverflowError(f"a result does not fit {result.dtype}; enable 64-bit integers")
         return result
-
-
-def _dlpack_backend(data: Any) -> Backend:
-    device = _core.device_number(*data.__dlpack_device__())
-    if hasattr(data, "__array_namespace__"):
-        return ArrayApiBackend(device, data)
-    return Backend(device)
-
-
-def is_from(kind: type, module: str, *names: str) -> bool:
-    """Whether a class derives from one of a library's, without importing the library."""
-    library = sys.modules.get(module)
-    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
-
-
-@cache
-def _chooser(kind: type) -> Callable[[Any], Backend]:
-    if is_from(kind, "torch", "Tensor"):
-        from ._torch import backend_of_tensor
-
-        return backend_of_tensor
-    if is_from(kind, "cupy", "ndarray"):
-        from ._cupy import CuPyBackend
-
-        return CuPyBackend
-    if is_from(kind, "pyarrow", "Array", "ChunkedArray"):
-        from ._arrow import ArrowBackend
-
-        return lambda _: ArrowBackend()
-    if issubclass(kind, np.ndarray):
-        return lambda _: NumPyBackend()
-    return _dlpack_backend if hasattr(kind, "__dlpack__") else lambda _: Backend()
-
-
-def backend_of(data: object) -> Backend:
-    kind: type = type(data)
-    return _chooser(kind)(data)

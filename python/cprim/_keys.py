@@ -1,32 +1,30 @@
 """Many keys in one pass."""
 
+import operator
+import threading
 import uuid
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 from weakref import WeakValueDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core, _library
 from ._arguments import (
-    NUMBERS,
-    TEXT,
-    Rows,
-    check_text_fits,
     lets_go,
     match_flags,
     packed,
     take_data,
 )
-from ._backend import Backend, backend_of, host_array
+from ._backend import Backend, RowArrays, host_array
+from ._chunk_search import CountEachKey, FindAll
+from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
-from ._results import list_matches, search_rows
-from ._types import DTYPES, Data, Key, convert, decode, from_list
-
-# Keys that are converted together. One by one, a million would take seconds.
-BATCH = 1024
+from ._dispatch import backend_of
+from ._key_list import as_rows, copy_keys, from_state, to_state
+from ._results import list_matches
+from ._rows import AnyRows, Rows, backend_of_rows, map_rows, run_in_batches
+from ._types import Data, Key
 
 
 class KeyMatches(NamedTuple):
@@ -40,52 +38,6 @@ class RowMatches(NamedTuple):
     counts: Any
 
 
-def _read(source: Any, name: str) -> NDArray[Any]:
-    backend = backend_of(source)
-    array = backend.view(source, name)
-    return decode(backend.to_numpy(array), array.type)
-
-
-def _copy_key(key: Any, name: str) -> bytes | NDArray[Any]:
-    if hasattr(key, "as_py"):  # one item of an Arrow array
-        key = key.as_py()
-    if isinstance(key, TEXT):
-        copy: bytes | NDArray[Any] = key.encode() if isinstance(key, str) else bytes(key)
-    else:
-        numbers = from_list(key, name) if isinstance(key, NUMBERS) else _read(key, name)
-        if numbers.ndim != 1:
-            raise ValueError(f"{name} has {numbers.ndim} dimensions where one row is meant")
-        copy = numbers.copy()
-    if len(copy) == 0:
-        raise ValueError(f"{name} is empty, which would match everywhere; leave it out")
-    return copy
-
-
-def _copy_keys(keys: Any) -> list[bytes | NDArray[Any]]:
-    if isinstance(keys, TEXT):
-        raise TypeError(f"keys is a single {type(keys).__name__}; give a list of keys")
-    if getattr(keys, "ndim", 0) == 2 and keys.shape[1] > 0:  # one download, not one for each row
-        return list(_read(keys, "keys").copy())
-    listed = keys.to_pylist() if hasattr(keys, "to_pylist") else keys
-    return [_copy_key(key, f"key {i}") for i, key in enumerate(listed)]
-
-
-def _join(keys: list[bytes | NDArray[Any]], first: int, type: int) -> bytes:
-    """The items of some keys, which are numbered from `first`, in a type that must hold them."""
-    arrays = [key for key in keys if not isinstance(key, bytes)]
-    if len(arrays) == len(keys) and len({key.dtype for key in arrays}) == 1:
-        with suppress(ValueError):  # the loop below names the key
-            return convert(np.concatenate(arrays), type, "keys").tobytes()
-    parts = []
-    for i, key in enumerate(keys, first):
-        if isinstance(key, bytes):
-            check_text_fits(type, f"key {i}")
-            parts.append(key)
-        else:
-            parts.append(convert(key, type, f"key {i}").tobytes())
-    return b"".join(parts)
-
-
 # PyTorch's operators take no objects, so they find a set by its handle.
 BY_HANDLE: "WeakValueDictionary[str, Keys]" = WeakValueDictionary()
 
@@ -96,48 +48,67 @@ class Keys:
     The first search on a device, in data of a type, builds the set's tables there and waits.
     """
 
-    def __init__(self, keys: Iterable[Key], ignore_case: bool = False) -> None:
-        self._keys = _copy_keys(keys)
+    def __init__(self, keys: "Iterable[Key] | Rows", ignore_case: bool = False) -> None:
+        self._keys = copy_keys(keys)
         self._ignore_case = ignore_case
         self._tables: dict[tuple[int, int], object] = {}
+        self._building = threading.Lock()
         self.handle = uuid.uuid4().hex
         BY_HANDLE[self.handle] = self
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self._keys.offsets) - 1
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Keys, ((), self._ignore_case), {"_keys": self._keys}
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        state = {"version": 2, **to_state(self._keys, operator.index(protocol))}
+        return Keys, ((), self._ignore_case), state
 
-    def _as_rows(self, type: int) -> Rows:
-        parts = [_join(self._keys[i : i + BATCH], i, type) for i in range(0, len(self), BATCH)]
-        items = np.frombuffer(b"".join(parts), DTYPES[type])
-        offsets = np.cumsum([0, *map(len, self._keys)])
-        return host_array(items, type), host_array(offsets[:-1]), host_array(offsets[1:])
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        version = state.get("version", 1)
+        if version == 1:
+            self._keys = copy_keys(state["_keys"])
+        elif version == 2:
+            self._keys = from_state(state)
+        else:
+            raise ValueError(f"this pickle of Keys has version {version}; upgrade cprim")
+
+    def _longest(self) -> int:
+        return int(np.diff(self._keys.offsets).max(initial=0))
+
+    def _build_table(self, backend: Backend, type: int) -> object:
+        flags = _core.IGNORE_CASE if self._ignore_case else 0
+        rows = as_rows(self._keys, type)
+        gpu, stream, _, _, join = backend.queue()
+        return _library.keys_create((gpu, stream, None, 0, join), flags, rows)
 
     def _table(self, backend: Backend, type: int) -> object:
-        device = max(backend.device, 0)
-        table = self._tables.get((device, type))
-        if table is None:
+        place = backend.gpu, type
+        if place not in self._tables:
             if backend.is_capturing():
                 raise ValueError("a graph cannot build the keys' tables; search once before it")
-            flags = _core.IGNORE_CASE if self._ignore_case else 0
-            rows = self._as_rows(type)
-            place, stream, _, _, join = backend.queue()
-            made = _library.keys_create((place, stream, None, 0, join), flags, rows)
-            table = self._tables.setdefault((device, type), made)
-        return table
+            with self._building:  # a large set would not fit the device once for each thread
+                if place not in self._tables:
+                    self._tables[place] = self._build_table(backend, type)
+        return self._tables[place]
 
     @lets_go
     def find_all(
-        self, data: Data, overlapping: bool = True, limit: int | None = None
+        self,
+        data: Data,
+        overlapping: bool = True,
+        limit: int | None = None,
+        *,
+        device: int | None = None,
     ) -> KeyMatches:
         """Every match's position and key number, by position and then by key.
 
         With overlapping=False it takes the longest of the leftmost matches and goes on from its
         end. `limit` is as in cprim.find_all.
         """
-        backend = backend_of(data)
+        if goes_by_chunks(data, overlapping, "Keys.find_all"):
+            in_chunks = FindAll(self._longest(), device, 2, take_limit(limit))
+            return KeyMatches(*search_chunks(data, self, in_chunks))
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)
         flags = match_flags(overlapping)
@@ -147,12 +118,14 @@ class Keys:
                 backend.queue(), flags, items, table, outputs[0], outputs[1], total
             )
 
-        return KeyMatches(*list_matches(backend, search, 2, limit))
+        return KeyMatches(*list_matches(backend, items, search, 2, limit))
 
     @lets_go
-    def count(self, data: Data, overlapping: bool = True) -> Any:
+    def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """For each key, how many of find_all's matches are of it."""
-        backend = backend_of(data)
+        if goes_by_chunks(data, overlapping, "Keys.count"):
+            return search_chunks(data, self, CountEachKey(self._longest(), device, len(self)))[0]
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         table = self._table(backend, items.type)
         counts = backend.empty((len(self),))
@@ -160,19 +133,31 @@ class Keys:
         return backend.result(counts)
 
     @lets_go
-    def find_rows(self, rows: Data) -> RowMatches:
+    def find_rows(self, rows: AnyRows, *, device: int | None = None) -> RowMatches:
         """For each row, its first match's position and key, or -1, and how many matches it has.
 
         Matches that overlap all count. `rows` is as in cprim.find_rows.
         """
-        backend = backend_of(rows)
+        backend = backend_of_rows(rows, device)
 
-        def search(input: Rows) -> list[Array]:
+        def search(input: RowArrays) -> list[Array]:
             table = self._table(backend, input[0].type)
-            positions, which, counts = (backend.empty(input[1].shape) for _ in range(3))
-            _library.keys_search_rows(
-                backend.queue(), _core.MINUS_ONE, input, table, positions, which, counts
-            )
-            return [positions, which, counts]
 
-        return RowMatches(*search_rows(backend, rows, search))
+            def run(batch: RowArrays, outputs: list[Array]) -> None:
+                positions, which, counts = outputs
+                _library.keys_search_rows(
+                    backend.queue(), _core.MINUS_ONE, batch, table, positions, which, counts
+                )
+
+            def stream(row: Array, outputs: list[Array]) -> None:
+                position, which, count = outputs
+                # With no match, find_all would leave these two unwritten.
+                for output in (position, which):
+                    _library.convert(backend.queue(), 0, host_array(np.array([-1])), output)
+                _library.keys_find_all(backend.queue(), 0, row, table, position, which, count)
+
+            outputs = [backend.empty(input[1].shape) for _ in RowMatches._fields]
+            run_in_batches(backend, input, outputs, run, stream)
+            return outputs
+
+        return RowMatches(*map_rows(backend, rows, search))

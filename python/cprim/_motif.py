@@ -4,8 +4,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _library
 from ._arguments import lets_go, match_flags, packed, take_count, take_data
-from ._backend import backend_of
+from ._chunk_search import Count, FindAll
+from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
+from ._dispatch import backend_of
 from ._results import list_matches
 from ._types import Data
 
@@ -55,13 +57,21 @@ class Motif:
 
     @lets_go
     def find_all(
-        self, data: Data, overlapping: bool = True, limit: int | None = None
+        self,
+        data: Data,
+        overlapping: bool = True,
+        limit: int | None = None,
+        *,
+        device: int | None = None,
     ) -> MotifMatches:
         """Each match's position and number of mismatches. `limit` is as in cprim.find_all.
 
         Matches overlap by default, so that a poor one does not hide a better one.
         """
-        backend = backend_of(data)
+        if goes_by_chunks(data, overlapping, "Motif.find_all"):
+            in_chunks = FindAll(len(self), device, 2, take_limit(limit))
+            return MotifMatches(*search_chunks(data, self, in_chunks))
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)
 
@@ -70,12 +80,14 @@ class Motif:
                 backend.queue(), flags, items, self._motif, outputs[0], outputs[1], total
             )
 
-        return MotifMatches(*list_matches(backend, search, 2, limit))
+        return MotifMatches(*list_matches(backend, items, search, 2, limit))
 
     @lets_go
-    def count(self, data: Data, overlapping: bool = True) -> Any:
+    def count(self, data: Data, overlapping: bool = True, *, device: int | None = None) -> Any:
         """How many matches find_all would give."""
-        backend = backend_of(data)
+        if goes_by_chunks(data, overlapping, "Motif.count"):
+            return search_chunks(data, self, Count(len(self), device))[0]
+        backend = backend_of(data, device)
         items = packed(backend, take_data(backend, data))
         flags = match_flags(overlapping, self._ignore_case)
         total = backend.empty(())

@@ -1,18 +1,21 @@
-"""Results that several calls share: lists of matches, and one answer for each row."""
+"""Lists of matches, whose length is not known before the search."""
 
 from collections.abc import Callable
 from typing import Any
 
-from ._arguments import Rows, take_matrix, take_size
-from ._backend import Backend, is_from
-from ._core import Array
+from ._arguments import take_size
+from ._backend import Backend
+from ._core import HOST_MEMORY, Array
 
 # Room for the first try at a list. Only more matches than this take a second search.
 FIRST_ROOM = 1 << 16
+# For host data that would be a second copy of it all, while room that is not written costs little.
+MOST_FIRST_ROOM = 1 << 22
 
 
 def list_matches(
     backend: Backend,
+    items: Array,
     search: Callable[[list[Array], Array | None], None],
     columns: int,
     limit: int | None,
@@ -26,6 +29,8 @@ def list_matches(
         raise ValueError("a graph cannot wait for the number of matches; give a limit")
     total = backend.empty(())
     room = FIRST_ROOM
+    if items.device == HOST_MEMORY:
+        room = min(max(room, items.size // 64), MOST_FIRST_ROOM)
     while True:
         outputs = [backend.empty((room,)) for _ in range(columns)]
         search(outputs, total)
@@ -34,12 +39,3 @@ def list_matches(
             break
         room = found
     return [backend.result(out if found == room else backend.head(out, found)) for out in outputs]
-
-
-def search_rows(backend: Backend, rows: object, search: Callable[[Rows], list[Array]]) -> list[Any]:
-    """The outputs of `search` for a matrix, or for an Arrow array."""
-    if is_from(type(rows), "pyarrow", "Array", "ChunkedArray"):
-        from ._arrow import search_arrow_rows
-
-        return search_arrow_rows(rows, search)
-    return [backend.result(output) for output in search(take_matrix(backend, rows, "rows"))]

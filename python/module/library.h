@@ -8,8 +8,8 @@
 
 /* Made at first use. NULL with an exception if that fails, or in the child of a later fork. */
 cprim_context *get_context(void);
-/* Likewise. It is on device 0, and neither waits for the null stream nor holds it up. */
-cprim_queue *get_host_queue(void);
+/* Likewise. It neither waits for the null stream nor holds it up. */
+cprim_queue *get_host_queue(int device);
 bool is_forked(void);
 
 /* Raises the exception for a status, with the library's sentence, and returns NULL. */
@@ -27,8 +27,8 @@ int import_arrays(void);
 bool is_array(PyObject *object);
 
 /* Converters for PyArg_ParseTuple's O&. An Array of one dimension keeps its stride. Any other is
- * seen as all the items from its first to its last, so its strides must be positive. An output is a
- * packed Array, or None if it is not wanted. */
+ * seen as all the items from its first to its last, so its strides must be positive. A pair is
+ * items and their packed indices. An output is a packed Array, or None if it is not wanted. */
 int to_view(PyObject *object, void *view);
 int to_out(PyObject *object, void *out);
 

@@ -131,6 +131,11 @@ CALLS: dict[str, Callable[[cupy.ndarray, cupy.ndarray], cupy.ndarray]] = {
     "transposed": lambda matrix, _: cprim.find_rows(matrix.T, matrix[0, :1].copy()),
     "suffix": lambda matrix, lengths: cprim.longest_suffix(matrix, lengths, shortest=1).drafts,
     "keys in rows": lambda matrix, _: KEYS.find_rows(matrix).counts,
+    "top k": lambda matrix, _: cprim.top_k(matrix[:, 1:], 2).positions,
+    "sort": lambda matrix, _: cprim.sort(matrix.T),
+    "bincount": lambda matrix, _: cprim.bincount(matrix, 5),
+    "unique": lambda matrix, _: cprim.unique_counts(matrix.view("f8"), limit=9).counts,
+    "ragged": lambda matrix, lengths: cprim.reduce_rows(cprim.Rows(matrix[:, 0], lengths), "add"),
     "strided": lambda matrix, _: KEYS.count(matrix[:, 0]),
     "other values": lambda matrix, lengths: cprim.searchsorted(matrix[0, :7], lengths),
     "listed values": lambda matrix, _: cprim.searchsorted(matrix[0, :7], [2.5, 1e30]),
@@ -173,5 +178,7 @@ def test_a_graph_outlives_its_keys(stream: cupy.cuda.Stream) -> None:
 
 
 def test_refused() -> None:
+    with pytest.raises(ValueError, match="device is 999"):
+        cprim.sort(cupy.arange(9), device=999)
     with pytest.raises(ValueError, match="one device"):
         cprim.find(cupy.arange(9), np.arange(2))

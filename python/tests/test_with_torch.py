@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils.flop_counter import FlopCounterMode
 
 import cprim
-from operators import call_all, check_all, random_inputs
+from lenders import OnlyDLPack
+from operators import call_all, check_all, opcheck_all, random_inputs
 
 
 def test_operators_and_their_fakes(rng: np.random.Generator) -> None:
@@ -40,12 +42,51 @@ def test_operators_give_every_match_of_many_keys_or_a_motif_by_default() -> None
     assert ops.count(data, data[:2]) == b"aaab".count(b"aa")
 
 
+def test_opcheck(rng: np.random.Generator) -> None:
+    opcheck_all(*random_inputs(rng, "cpu"))
+
+
+def test_a_gradient_is_not_lost_in_silence() -> None:
+    x = torch.tensor([[3.0, 1.0]], requires_grad=True)
+    with FakeTensorMode() as mode, pytest.raises(ValueError, match="requires a gradient"):
+        torch.ops.cprim.sort(mode.from_tensor(x))
+    for call in (
+        cprim.sort,
+        cprim.cumsum,
+        cprim.unique_counts,
+        partial(torch.ops.cprim.top_k, k=1),
+        partial(cprim.reduce_rows, op="add"),
+    ):
+        with pytest.raises(ValueError, match="requires a gradient"):
+            call(x)
+    assert cprim.argsort(x).tolist() == [[1, 0]]
+    with torch.no_grad():
+        assert cprim.sort(x).tolist() == [[1, 3]]
+
+
+def test_results_in_bfloat16() -> None:
+    x = torch.tensor([2.5, -1, 2.5, 256], dtype=torch.bfloat16)
+    assert torch.equal(cprim.sort(x), x.sort().values)
+    assert torch.equal(cprim.cumsum(x), x.float().cumsum(0).bfloat16())
+    assert cprim.unique_counts(x).counts.tolist() == [1, 2, 1]
+    assert cprim.sort(OnlyDLPack(x)).tolist() == [-1, 2.5, 2.5, 256]
+
+
 def test_compiled(rng: np.random.Generator) -> None:
     # Inductor would take a minute to build its C++. The tests on a GPU use it.
     compiled = torch.compile(call_all, fullgraph=True, backend="aot_eager")
     for rows in (6, 11):
         inputs = random_inputs(rng, "cpu", rows)
         check_all(compiled(*inputs), *inputs)
+
+
+def test_the_manuals_compiled_function(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="aot_eager"))
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names: dict[str, Any] = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    found = names["worst_documents"](torch.tensor([7, 3, 1, 2, 7]), torch.tensor([0, 1, 2, 5]))
+    assert [column.tolist() for column in found] == [[2, 1], [2, 0]]
 
 
 @pytest.mark.filterwarnings("ignore")  # of each break in the graph
@@ -74,6 +115,14 @@ def test_searchsorted_in_bfloat16(rng: np.random.Generator, side: str) -> None:
     assert torch.equal(cprim.searchsorted(data, values.numpy(), side), expected)
     expected = torch.searchsorted(torch.arange(-3, 3), data, side=side)
     assert torch.equal(cprim.searchsorted(torch.arange(-3, 3), data, side), expected)
+
+
+def test_searchsorted_stands_in_for_pytorchs(rng: np.random.Generator) -> None:
+    data, values = torch.from_numpy(rng.normal(size=(2, 3, 20))).float()
+    expected = torch.searchsorted(data, values, side="right", sorter=data.argsort())
+    assert torch.equal(
+        torch.ops.cprim.searchsorted(data, values, "right", data.argsort()), expected
+    )
 
 
 def test_lazy_and_tracked_tensors() -> None:
