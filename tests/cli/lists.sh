@@ -44,6 +44,13 @@ dense_matches() {
     CPRIM_PIECE_BYTES=128 expect 0 '1:0 2:150 3:0' --motif --no-overlap --per-key -f motifs text
 }
 
+counts_by_mismatches() {
+    printf 'abc\nxyz\n{a}bd\n' >motifs
+    printf 'abc abd axx abc' >text
+    expect 0 '1:4:2:1:1 2:2:0:0:2 3:4:1:2:1' --motif --mismatches 2 --per-key -f motifs text
+    expect 0 '1:2 2:0 3:1' --motif --mismatches 0 --per-key -f motifs text
+}
+
 saved_lists() {
     printf 'one two' >text
     local list
@@ -178,5 +185,5 @@ conflicts() {
     refused 'both the key and the input' -f -
 }
 
-run_groups goals like_grep dense_matches saved_lists numbers motifs arrays other_writers \
+run_groups goals like_grep dense_matches counts_by_mismatches saved_lists numbers motifs arrays other_writers \
     bad_arrays conflicts

@@ -33,4 +33,10 @@ with_iupac_letters() {
     like_seqkit 0 GTYRACNNSW BDHVKMGGATCC
 }
 
-run_groups with_mismatches with_iupac_letters
+with_a_library_of_guides() {
+    local guides
+    mapfile -t guides < <(zcat -f "$genome" | awk 'NR % 500 == 0 { print substr($0, 1, 19 + NR % 3) }' | sort -u)
+    like_seqkit 2 "${guides[@]}"
+}
+
+run_groups with_a_library_of_guides with_mismatches with_iupac_letters
