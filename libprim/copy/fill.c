@@ -53,7 +53,7 @@ cprim_status cprim_memset(cprim_queue *queue, void *to, int byte, size_t bytes,
         CPRIM_TRY(cprim_call_locate(&call, "to", to, &place));
     }
     if (place == CPRIM_PLACE_PAGEABLE) {
-        call.pageable = "to";
+        call.awaited = "to";
         return cprim_call_run(&call, set_on_host, &plan);
     }
     return cprim_call_run(&call, enqueue_fill, &plan);

@@ -112,9 +112,9 @@ static cprim_status locate_sides(cprim_call *call, copy_plan *plan) {
         CPRIM_TRY(cprim_queue_locate(call->queue, copy->to, &plan->to));
         CPRIM_TRY(cprim_queue_locate(call->queue, copy->from, &plan->from));
         if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
-            call->pageable = "to";
+            call->awaited = "to";
         } else if (plan->from.place == CPRIM_PLACE_PAGEABLE && bytes > CPRIM_BY_VALUE_BYTES) {
-            call->pageable = "from";
+            call->awaited = "from";
         } else if (plan->from.place == CPRIM_PLACE_PAGEABLE) {
             plan->by_value = CPRIM_VIEW_AS(CPRIM_OPAQUE(copy->row_bytes), copy->from, copy->rows);
             plan->by_value.stride = (ptrdiff_t)copy->from_pitch;
@@ -151,7 +151,7 @@ cprim_status cprim_memmove(cprim_queue *queue, void *to, const void *from, size_
     CPRIM_TRY(locate_sides(&call, &plan));
     const bool moves = cprim_bytes_overlap(to, bytes, from, bytes) && plan.by_value.count == 0;
     /* The caller's scratch must do for any pointers; the queue's is borrowed only when used. */
-    if ((moves && call.pageable == NULL) || call.options.scratch_needed != NULL ||
+    if ((moves && call.awaited == NULL) || call.options.scratch_needed != NULL ||
         call.options.scratch != NULL) {
         call.scratch_bytes = move_piece_bytes(bytes);
     }

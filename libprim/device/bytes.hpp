@@ -97,7 +97,9 @@ CPRIM_DEVICE uint64_t scalar_at(const cprim_view &view, const cprim_comparison &
 
 // Eight bytes, of which those outside the first `size` read as zeros.
 CPRIM_RARE uint64_t gather_packed(const unsigned char *data, uint64_t size, uint64_t offset) {
-    const auto first = static_cast<uint32_t>(smaller(0 - offset, 8)) * (offset > size ? 1 : 0);
+    // An offset past the size may have wrapped below 0, and then its last bytes are inside.
+    const auto bytes_before_0 = static_cast<uint32_t>(smaller(0 - offset, 8));
+    const uint32_t first = bytes_before_0 * (offset > size ? 1 : 0);
     const auto end = static_cast<uint32_t>(offset + 8 < size + 8 ? smaller(size - offset, 8) : 0);
     const auto at = [&](unsigned i) {
         return i >= first && i < end ? uint32_t{load<uint8_t>(data + (offset + i))} << i % 4 * 8

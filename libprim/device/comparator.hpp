@@ -140,7 +140,7 @@ public:
 
     CPRIM_DEVICE bool is_exact() const { return how_.fields == 1; }
     CPRIM_DEVICE bool is_order() const { return how_.is_order; }
-    static CPRIM_DEVICE uint64_t breadth(const Condition &condition) {
+    static CPRIM_DEVICE uint64_t accepted_values(const Condition &condition) {
         return condition.key_item != nullptr ? condition.span : 0;
     }
 

@@ -76,7 +76,7 @@ static cprim_status check_callers_scratch(cprim_call *call) {
 static cprim_status measure(run *self) {
     const cprim_call *const call = self->call;
     size_t scratch_bytes = own_scratch_bytes(call);
-    self->waits_for = call->pageable;
+    self->waits_for = call->awaited;
     for (unsigned i = 0; i < call->staged_count; i++) {
         const cprim_staged *const staged = &call->staged[i];
         const size_t bytes = cprim_align_scratch(staged->bytes);
@@ -241,7 +241,7 @@ static cprim_status stage_and_launch(const run *self) {
     for (unsigned i = 0; i < call->staged_count; i++) {
         CPRIM_TRY(upload(call, &call->staged[i]));
     }
-    const bool launching_blocks = is_synchronous(call) || call->pageable != NULL;
+    const bool launching_blocks = is_synchronous(call) || call->awaited != NULL;
     if (!launching_blocks) {
         pthread_mutex_lock(&self->slot->mutex);
     }

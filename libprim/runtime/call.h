@@ -38,8 +38,9 @@ typedef struct cprim_call {
 
     /* Set by the primitive, before the run. */
     size_t scratch_bytes; /* must not depend on where the operands are, nor on their alignment */
-    const char *pageable; /* names an operand in pageable memory that `enqueue` copies by itself:
-                             the call then waits, cannot be captured, and holds no lock */
+    /* Names what `enqueue` waits for, if anything, such as a pageable operand that it copies by
+     * itself. The call then cannot be captured, and holds no lock. */
+    const char *awaited;
     bool wants_zeroed;
 
     /* Set for `enqueue`. */

@@ -35,7 +35,7 @@ cprim_status cprim_event_new(const cprim_queue *queue, bool spans_call, cprim_ev
     made->low_power = cprim_queue_has(queue, CPRIM_QUEUE_LOW_POWER_EVENTS);
     const unsigned flags = made->profiling ? hipEventDefault : hipEventDisableTiming;
     hipError_t error =
-        cprim_marker_create(&made->end, cprim_queue_device_state(queue)->pool.relays, flags);
+        cprim_marker_create(&made->end, cprim_queue_device_state(queue)->pool.proxies, flags);
     if (error == hipSuccess && spans_call && made->profiling) {
         error = hipEventCreateWithFlags(&made->start, flags);
     }

@@ -1,7 +1,7 @@
 /* A point in a stream's work, which stays safe to use whatever then happens to the stream.
  *
  * A HIP event looks at its stream whenever it is asked or waited for. That is a use after free once
- * the stream is destroyed, and spoils a capture that has begun there since. So on HIP a relay, a
+ * the stream is destroyed, and spoils a capture that has begun there since. So on HIP a proxy, a
  * stream of our own, waits for the event and records a second one, and only that is used later.
  *
  * The marker's device must be current. */
@@ -14,20 +14,20 @@
 extern "C" {
 #endif
 
-/* One device's relays. They last until their maker and all their markers have let go. */
-typedef struct cprim_relays cprim_relays;
-cprim_status cprim_relays_create(int device, cprim_relays **relays);
+/* One device's proxies. They last until their maker and all their markers have let go. */
+typedef struct cprim_proxy_streams cprim_proxy_streams;
+cprim_status cprim_proxy_streams_create(int device, cprim_proxy_streams **proxies);
 /* Needs no current device. */
-void cprim_relays_release(cprim_relays *relays);
+void cprim_proxy_streams_release(cprim_proxy_streams *proxies);
 
 typedef struct cprim_marker {
     hipEvent_t event;  /* to ask and wait for */
     hipEvent_t direct; /* on the stream itself: good only for its time. It may be `event`. */
-    cprim_relays *relays;
+    cprim_proxy_streams *proxies;
 } cprim_marker;
 
 /* `flags` are for `direct`. A failure leaves the marker all zeros. */
-hipError_t cprim_marker_create(cprim_marker *marker, cprim_relays *relays, unsigned flags);
+hipError_t cprim_marker_create(cprim_marker *marker, cprim_proxy_streams *proxies, unsigned flags);
 /* All zeros is fine. */
 void cprim_marker_destroy(cprim_marker *marker);
 

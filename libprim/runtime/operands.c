@@ -15,7 +15,7 @@ cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue
     call->device = state->device;
     call->traits = &state->traits;
     call->scratch_bytes = 0;
-    call->pageable = NULL;
+    call->awaited = NULL;
     call->wants_zeroed = false;
     call->has_actual_count = false;
     call->wants_written = false;
@@ -76,7 +76,7 @@ static void stage(cprim_call *call, const char *name, cprim_direction direction,
 }
 
 cprim_status cprim_call_unstaged_input(cprim_call *call, const char *name, const cprim_view *view) {
-    call->pageable = name;
+    call->awaited = name;
     return note(call, (cprim_operand){name, *view, .is_output = false});
 }
 

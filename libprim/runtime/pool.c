@@ -45,7 +45,7 @@ static cprim_scratch *pop(cprim_scratch **link) {
 
 cprim_status cprim_pool_init(cprim_pool *pool, int device) {
     *pool = (cprim_pool){.device = device};
-    CPRIM_TRY(cprim_relays_create(device, &pool->relays));
+    CPRIM_TRY(cprim_proxy_streams_create(device, &pool->proxies));
     pthread_mutex_init(&pool->mutex, NULL);
     return CPRIM_SUCCESS;
 }
@@ -73,7 +73,7 @@ void cprim_pool_destroy(cprim_pool *pool) {
     cprim_scratch_free(pool->blocks);
     cprim_scratch_free(pool->captured);
     cprim_staging_ring_free(pool->rings);
-    cprim_relays_release(pool->relays);
+    cprim_proxy_streams_release(pool->proxies);
     pthread_mutex_destroy(&pool->mutex);
 }
 
@@ -444,7 +444,7 @@ static hipError_t mark_work(const cprim_pool *pool, cprim_scratch *scratch) {
     const hipError_t error =
         scratch->idle.event != NULL
             ? hipSuccess
-            : cprim_marker_create(&scratch->idle, pool->relays, hipEventDisableTiming);
+            : cprim_marker_create(&scratch->idle, pool->proxies, hipEventDisableTiming);
     return error != hipSuccess ? error : cprim_marker_record(&scratch->idle, scratch->stream);
 }
 

@@ -15,7 +15,7 @@ extern "C" {
 
 typedef struct cprim_pool {
     int device;
-    cprim_relays *relays;
+    cprim_proxy_streams *proxies;
     pthread_mutex_t mutex;
     cprim_scratch *blocks;
     cprim_scratch *captured;          /* those that graphs hold */

@@ -31,7 +31,7 @@ static cprim_status build(cprim_staging_ring *ring) {
     void *pinned = NULL;
     CPRIM_TRY_HIP(hipHostMalloc(&pinned, RING_BYTES, CPRIM_PINNED_FLAGS), "allocate pinned memory");
     ring->slots = pinned;
-    ring->mailbox = (uint64_t *)pinned + SLOTS_BYTES / sizeof(uint64_t);
+    ring->results = (uint64_t *)pinned + SLOTS_BYTES / sizeof(uint64_t);
     hipStream_t stream = NULL;
     CPRIM_TRY_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking), "create a stream");
     ring->stream = stream;

@@ -9,7 +9,7 @@ enum { CPRIM_RING_SLOTS = 16, CPRIM_RING_SLOT_BYTES = 2 << 20, CPRIM_RING_MAILBO
 
 typedef struct cprim_staging_ring {
     char *slots;
-    uint64_t *mailbox; /* pinned too, for answers on their way back */
+    uint64_t *results; /* pinned too, for answers on their way back */
     hipStream_t stream;
     hipEvent_t sent[CPRIM_RING_SLOTS];
     struct cprim_staging_ring *next;

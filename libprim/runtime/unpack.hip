@@ -1,8 +1,8 @@
 // Writes its own argument to device memory: a copy that waits for nothing, and that a graph keeps
 // by value.
-#include "device/launch.hpp"
 #include "runtime/staging.h"
 
+#include <cprim/detail/launch.hpp>
 #include <cstring>
 
 namespace {
@@ -23,11 +23,11 @@ __global__ void unpack(const CPRIM_GRID_CONSTANT Argument argument, uint32_t *to
 hipError_t cprim_launch_unpack(const cprim_inline_argument *argument, size_t bytes, void *to,
                                hipStream_t stream) {
     const auto words = static_cast<unsigned>((bytes + 3) / 4);
-    const cprim::LaunchShape shape{1, words, stream};
     if (SmallArgument small; bytes <= sizeof small) {
         std::memcpy(&small, argument, sizeof small);
-        return cprim::launch(unpack<SmallArgument>, shape, small, static_cast<uint32_t *>(to));
+        return cprim::detail::launch_kernel(unpack<SmallArgument>, 1, words, 0, stream, small,
+                                            static_cast<uint32_t *>(to));
     }
-    return cprim::launch(unpack<cprim_inline_argument>, shape, *argument,
-                         static_cast<uint32_t *>(to));
+    return cprim::detail::launch_kernel(unpack<cprim_inline_argument>, 1, words, 0, stream,
+                                        *argument, static_cast<uint32_t *>(to));
 }

@@ -81,7 +81,7 @@ static cprim_status begin(cprim_uploader *self, const cprim_call *call, const cp
 
     cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;
     CPRIM_TRY(cprim_staging_ring_borrow(pool, &self->ring));
-    self->mailbox = self->ring->mailbox;
+    self->results = self->ring->results;
     if (destination == NULL) {
         CPRIM_TRY(cprim_queue_borrow(call->queue, call->stream,
                                      smaller(self->pieces, 2) * buffer_bytes(self),

@@ -23,7 +23,7 @@ typedef struct cprim_piece {
 
 typedef struct cprim_uploader {
     size_t pieces;
-    uint64_t *mailbox; /* the staging ring's, for the caller's use */
+    uint64_t *results; /* the staging ring's, for the caller's use */
 
     /* The rest is the uploader's own. Chunks are numbered through all the pieces. */
     const cprim_call *call;

@@ -25,7 +25,7 @@ static cprim_status enqueue_build(cprim_call *call, void *argument) {
     }
     cprim_pool *const pool = &cprim_queue_device_state(call->queue)->pool;
     if (!call->is_captured) {
-        CPRIM_TRY_HIP(cprim_marker_create(&index->built, pool->relays, hipEventDisableTiming),
+        CPRIM_TRY_HIP(cprim_marker_create(&index->built, pool->proxies, hipEventDisableTiming),
                       "create an event");
     }
     CPRIM_TRY(cprim_pool_allocate(pool, cprim_tree_bytes(&index->tree), &index->allocation));

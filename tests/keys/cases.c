@@ -121,7 +121,8 @@ Test(lists, a_key_of_64_kib_among_short_ones) {
     ASSERT_EQUAL(check_problem(&problem) > 4, true);
 }
 
-/* Which matches are taken depends on the input's very start, through three levels of legs. */
+/* Which matches are taken depends on the input's very start, through three levels of transitions.
+ */
 Test(lists, a_choice_that_reaches_through_the_whole_input) {
     key_problem problem = bytes_of('a', test_by_effort(10000, 300000, 3000000));
     problem.keys = KEYS_FROM("aaa", "baaaa", "aaaaaaa");

@@ -1,5 +1,5 @@
 /* Bad arguments, a motif's life, and the extremes. */
-#include "search/stream.h"
+#include "search/common/stream.h"
 #include "support/support.h"
 
 #include <stdlib.h>

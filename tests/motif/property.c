@@ -1,6 +1,6 @@
 /* Random motifs of every syntax against a plain loop, at the sizes and types that matter. */
 #include "harness.h"
-#include "search/stream.h"
+#include "search/common/stream.h"
 
 static motif_model model;
 

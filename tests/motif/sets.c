@@ -1,7 +1,7 @@
 /* A set gives exactly what its motifs give one by one. */
 #include "model.h"
+#include "search/common/stream.h"
 #include "search/motif_set/set.h"
-#include "search/stream.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -103,6 +103,6 @@ Test(collisions, a_long_keys_false_candidate_is_refuted) {
     find_colliding_blocks(input + 5 + M / 2, key + M / 2);
     const search_setup setup = {.problem = {CPRIM_U32, input, key, N, M, CPRIM_EQ, 0},
                                 .every_call = true};
-    ASSERT_EQUAL(check_search(&setup).engines, CPRIM_ENGINE_LONG_KEY | CPRIM_ENGINE_SCAN);
+    ASSERT_EQUAL(check_search(&setup).engines, CPRIM_ENGINE_LONG_KEY | CPRIM_ENGINE_FILTER);
     free(input);
 }

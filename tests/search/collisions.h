@@ -1,4 +1,4 @@
-/* Input that is made to collide in the hashes of search/pattern/hash.hpp. */
+/* Input that is made to collide in the hashes of search/key/hash.hpp. */
 #ifndef CPRIM_TESTS_SEARCH_COLLISIONS_H
 #define CPRIM_TESTS_SEARCH_COLLISIONS_H
 

@@ -4,7 +4,7 @@
 
 #include "image.h"
 #include "oracle.h"
-#include "search/plan.h"
+#include "search/key/plan.h"
 
 typedef struct search_setup {
     search_problem problem;

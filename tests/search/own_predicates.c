@@ -3,6 +3,7 @@
 #include "predicates.h"
 
 #include <cprim/detail/predicate.h>
+#include <cprim/detail/sorted_query.h>
 #include <stdlib.h>
 
 static cprim_options using(const cprim_predicate *predicate) {

@@ -73,7 +73,7 @@ static search_setup random_setup(uint64_t *random, uint64_t seed) {
 /* Goes on until every engine but Two-Way has run, which has tests of its own. */
 static void check_equality(uint64_t seed) {
     const uint32_t wanted = CPRIM_ENGINE_DIRECT | CPRIM_ENGINE_GENERIC | CPRIM_ENGINE_SKIP |
-                            CPRIM_ENGINE_SCAN | CPRIM_ENGINE_PERIODIC | CPRIM_ENGINE_FINGERPRINT |
+                            CPRIM_ENGINE_FILTER | CPRIM_ENGINE_PERIODIC | CPRIM_ENGINE_FINGERPRINT |
                             CPRIM_ENGINE_LONG_KEY;
     uint32_t reached = 0;
     uint64_t random = seed;

@@ -1,7 +1,7 @@
 #ifndef CPRIM_TESTS_SEARCH_TWO_WAY_H
 #define CPRIM_TESTS_SEARCH_TWO_WAY_H
 
-#include "search/job.h"
+#include "search/key/job.h"
 
 #ifdef __cplusplus
 extern "C" {

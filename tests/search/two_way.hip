@@ -1,6 +1,6 @@
 #include "two_way.h"
 
-#include "search/engine/two_way.hpp"
+#include "search/key/two_way.hpp"
 
 namespace cprim::search {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef CPRIM_TESTS_STREAMED_CHECK_H
 #define CPRIM_TESTS_STREAMED_CHECK_H
 
-#include "search/stream.h"
+#include "search/common/stream.h"
 #include "support/support.h"
 
 /* The least input that is streamed, and the size of its pieces. */

@@ -72,7 +72,7 @@ struct PredicateComparator {
     CPRIM_DEVICE bool holds(Condition key, Item item) const { return predicate(item, key); }
     static CPRIM_DEVICE bool is_exact() { return true; }
     static CPRIM_DEVICE bool is_order() { return false; }
-    static CPRIM_DEVICE uint64_t breadth(Condition /*any*/) { return 0; }
+    static CPRIM_DEVICE uint64_t accepted_values(Condition /*any*/) { return 0; }
 };
 
 template <class Predicate>

@@ -1,7 +1,7 @@
 // The classifier for any view, type and comparison. Outside equality, it tries each item against
 // each member of the set.
+#include "search/items/members.hpp"
 #include "search/items/sweep.hpp"
-#include "search/pattern/set.hpp"
 
 namespace cprim::search {
 namespace {

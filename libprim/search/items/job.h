@@ -6,8 +6,8 @@
 #ifndef CPRIM_SEARCH_ITEMS_JOB_H
 #define CPRIM_SEARCH_ITEMS_JOB_H
 
-#include "runtime/call.h"
-#include "search/job.h"
+#include "search/common/state.h"
+#include "search/items/tuning.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,8 +1,8 @@
 // Finds the runs that span a sweep's segments, from the runs at each segment's ends. One block does
-// it. If there is none yet, it gives up, and so the next sweep runs.
+// it. If there is none yet, the next sweep runs.
 #include "device/collectives.hpp"
+#include "search/common/launch.hpp"
 #include "search/items/job.h"
-#include "search/kernel.hpp"
 
 namespace cprim::search {
 
@@ -34,7 +34,7 @@ static __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
         sweep.starts < job.skew + job.tested) {
         sink.give_up();
     }
-    sink.finish(0);
+    sink.finish(0, CPRIM_NOT_YET_FOUND);
 }
 
 extern "C" hipError_t cprim_join_segments(const cprim_item_job *job, hipStream_t stream) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device/comparator.hpp"
+#include "search/common/tile.hpp"
 #include "search/items/sweep.hpp"
-#include "search/pattern/key.hpp"
 
 #include <tuple>
 

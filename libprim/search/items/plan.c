@@ -1,8 +1,8 @@
 /* Chooses a classifier, and cuts the input into sweeps and segments. It never sees an item. */
 #include "runtime/device.h"
 #include "runtime/sizes.h"
+#include "search/common/matches.h"
 #include "search/items/job.h"
-#include "search/sink/sink.h"
 
 enum {
     SEGMENT_STEPS = 8,
@@ -54,6 +54,15 @@ static cprim_status run_sweep(const cprim_call *call, cprim_item_job *job) {
                                "run the sweep kernel");
 }
 
+/* Over the first `starts`, with a segment of whole steps for each wave. */
+static cprim_status sweep_and_join(const cprim_call *call, cprim_item_job *job, size_t starts,
+                                   size_t step) {
+    job->sweep.starts = starts;
+    job->sweep.segment_starts = round_up(divide_up(starts, resident_waves(call)), step);
+    CPRIM_TRY(run_sweep(call, job));
+    return cprim_call_launched(call, cprim_join_segments(job, call->stream), "join the segments");
+}
+
 cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
     cprim_item_job *const job = argument;
     cprim_sweep *const sweep = &job->sweep;
@@ -86,12 +95,9 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
     }
     /* A run that spans segments shows only when a sweep ends, so a short one goes first. */
     const size_t head = larger(resident_waves(call) * step * SEGMENT_STEPS / 2, 2 * job->run);
-    for (; sweep->starts < places; sweep->is_fallback = true) {
-        sweep->starts = sweep->is_fallback || head > places / 8 ? places : head;
-        sweep->segment_starts = round_up(divide_up(sweep->starts, resident_waves(call)), step);
-        CPRIM_TRY(run_sweep(call, job));
-        CPRIM_TRY(
-            cprim_call_launched(call, cprim_join_segments(job, call->stream), "join the segments"));
+    if (head <= places / 8) {
+        CPRIM_TRY(sweep_and_join(call, job, head, step));
+        sweep->is_fallback = true;
     }
-    return CPRIM_SUCCESS;
+    return sweep_and_join(call, job, places, step);
 }

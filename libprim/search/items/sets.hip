@@ -1,10 +1,16 @@
 // Classifiers that look packed items up in shared memory, at a cost that does not grow with the
 // set.
+#include "search/items/members.hpp"
 #include "search/items/packed.hpp"
-#include "search/pattern/set.hpp"
 
 namespace cprim::search {
 namespace {
+
+// From the top, a hash chooses a word of the Bloom filter, and then two bits of that.
+constexpr uint32_t filter_word_bits = 13;
+constexpr uint32_t word_shift = 32 - filter_word_bits;
+constexpr uint32_t first_bit_shift = word_shift - 5;
+constexpr uint32_t second_bit_shift = first_bit_shift - 5;
 
 template <size_t Count>
 CPRIM_DEVICE void fill(uint32_t (&words)[Count], uint32_t value) {
@@ -21,7 +27,7 @@ class SetClassifier : public PackedClassifier<ItemBytes> {
 
 public:
     CPRIM_DEVICE explicit SetClassifier(const cprim_item_job &job) : Base(job) {
-        CPRIM_SHARED(uint32_t[1U << 13], filter);
+        CPRIM_SHARED(uint32_t[1U << filter_word_bits], filter);
         filter_ = filter;
         // It is no use if the set would saturate it, or outweighs the block's input.
         const bool pays =
@@ -29,7 +35,8 @@ public:
         fill(filter, pays ? 0 : ~0U);
         for (uint64_t i = threadIdx.x; pays && i < job.sweep.key.count; i += blockDim.x) {
             const uint32_t hash = hash_of(Base::member(i).word);
-            atomicOr(&filter[hash >> 19], 1U << (hash >> 14) % 32 | 1U << (hash >> 9) % 32);
+            atomicOr(&filter[hash >> word_shift],
+                     1U << (hash >> first_bit_shift) % 32 | 1U << (hash >> second_bit_shift) % 32);
         }
         __syncthreads();
     }
@@ -41,9 +48,9 @@ public:
         CPRIM_UNROLL
         for (unsigned i = 0; i < Base::items; ++i) {
             const uint32_t hash = hash_of(&words.word[i * Base::item_words]);
-            const uint32_t word = filter_[hash >> 19];
-            const uint32_t found =
-                __funnelshift_r(word, word, hash >> 14) & __funnelshift_r(word, word, hash >> 9);
+            const uint32_t word = filter_[hash >> word_shift];
+            const uint32_t found = __funnelshift_r(word, word, hash >> first_bit_shift) &
+                                   __funnelshift_r(word, word, hash >> second_bit_shift);
             passed = __funnelshift_r(passed, found, 1);
         }
         const cprim_item_job &job = this->job_;

@@ -10,8 +10,8 @@
 #pragma once
 
 #include "device/runs.hpp"
+#include "search/common/tile.hpp"
 #include "search/items/job.h"
-#include "search/kernel.hpp"
 
 namespace cprim::search {
 
@@ -37,7 +37,7 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
             tracker.open_from = at + step;
             continue;
         }
-        sink.heed(polled);
+        sink.stop_if_beaten(polled);
         if (at < job.skew || at + step > job.skew + job.tested) {
             passed[0] &= bits_within(item, {0, job.tested});
             passed[1] &= bits_within(item + tile_places, {0, job.tested});

@@ -1,8 +1,8 @@
 /* The public calls that search for a set of keys: each checks its arguments, and hands a request to
  * plan.c. */
 #include "runtime/sizes.h"
+#include "search/common/operands.h"
 #include "search/keys/plan.h"
-#include "search/operands.h"
 
 /* `input` is as the caller gave it. */
 static cprim_status check_input(const cprim_call *call, const char *name, cprim_view input,
@@ -38,7 +38,7 @@ static cprim_status begin(cprim_call *call, const char *function, cprim_queue *q
                                                .search_piece = cprim_search_for_keys,
                                                .request = request},
                                     .set = keys};
-    return cprim_call_streamable_input(call, &request->search.input);
+    return cprim_call_streamable_input(call, &request->search);
 }
 
 static cprim_status run(cprim_call *call, cprim_keys_request *request) {

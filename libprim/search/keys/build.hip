@@ -1,6 +1,7 @@
 // Builds a set of keys on the device, with a thread for each key. Which key's nodes stand for a
 // shared suffix depends on the threads' timing, but no result does.
-#include "search/kernel.hpp"
+#include "search/common/launch.hpp"
+#include "search/common/row_list.hpp"
 #include "search/keys/automaton.hpp"
 #include "search/keys/filter.hpp"
 
@@ -17,23 +18,23 @@ constexpr uint32_t shallow_depths = 128;
 constexpr uint32_t unused = ~0U;
 
 __global__ void __launch_bounds__(threads) count_keys(const cprim_key_build build) {
-    cprim_key_census &census = *build.census;
+    cprim_key_summary &summary = *build.summary;
     grid_stride_loop(build.set.count, [&](uint64_t i) {
         const auto key = static_cast<uint32_t>(i);
         const unsigned long long bytes = row_of(build.rows, key).size() * build.set.item_bytes;
         if (bytes == 0 || bytes > CPRIM_LONGEST_KEY_BYTES) {
-            atomicMax(bytes == 0 ? &census.first_empty_complement
-                                 : &census.first_too_long_complement,
+            atomicMax(bytes == 0 ? &summary.first_empty_complement
+                                 : &summary.first_too_long_complement,
                       ~key);
             return;
         }
         const uint32_t of_class = class_of(static_cast<uint32_t>(bytes), build.set.item_bytes);
-        atomicAdd(&census.counts[of_class], 1U);
-        atomicMax(&census.shortest_complements[of_class], ~static_cast<uint32_t>(bytes));
-        atomicMax(&census.longest_bytes, bytes);
-        build.first_nodes[key] = static_cast<uint32_t>(atomicAdd(&census.bytes, bytes) + 1);
+        atomicAdd(&summary.counts[of_class], 1U);
+        atomicMax(&summary.shortest_complements[of_class], ~static_cast<uint32_t>(bytes));
+        atomicMax(&summary.longest_bytes, bytes);
+        build.first_nodes[key] = static_cast<uint32_t>(atomicAdd(&summary.bytes, bytes) + 1);
         if (bytes > shallow_depths) {
-            build.deep_keys[atomicAdd(&census.deep_keys, 1U)] = key;
+            build.deep_keys[atomicAdd(&summary.deep_keys, 1U)] = key;
         }
     });
 }
@@ -180,7 +181,7 @@ CPRIM_DEVICE void link_node(const cprim_key_build &build, uint32_t number) {
             key.lowest = smaller(own, set.keys[shorter].lowest);
         }
         if (key.matches > 1) {
-            atomicMax(&build.census->most_matches, key.matches);
+            atomicMax(&build.summary->most_matches, key.matches);
         }
     }
     node.info |= own != CPRIM_NO_KEY || shorter != CPRIM_NO_KEY ? has_key : 0;
@@ -226,7 +227,7 @@ hipError_t link_all(const cprim_key_build &build, hipStream_t stream) {
 
 } // namespace
 
-extern "C" hipError_t cprim_launch_key_census(const cprim_key_build *build, hipStream_t stream) {
+extern "C" hipError_t cprim_launch_key_summary(const cprim_key_build *build, hipStream_t stream) {
     return launch(count_keys, thread_for_each(build->set.count, threads, stream), *build);
 }
 

@@ -1,7 +1,7 @@
-// Counts each key's matches. The scan counts only the longest key at a position, and the keys that
+// Counts each key's matches. The pass counts only the longest key at a position, and the keys that
 // are its prefixes or copies get their share afterwards.
 #include "device/tally.hpp"
-#include "search/keys/scan.hpp"
+#include "search/keys/matcher.hpp"
 
 namespace cprim::keys {
 namespace {
@@ -11,7 +11,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     await_previous_kernel();
     CPRIM_SHARED(Tally<CPRIM_KEY_TALLY_SLOTS>::Cache, cache);
     const Tally<CPRIM_KEY_TALLY_SLOTS> tally(cache, counts, CPRIM_U64);
-    scan_all(
+    match_all(
         job, job.segments, [&](uint64_t segment) { return segment_of(job, segment); },
         [&](uint32_t /*start*/, uint32_t key) { tally.add(key); }, [] {});
     tally.flush();
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 
 extern "C" hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
                                              hipStream_t stream) {
-    return launch_dependent(count_longest, scan_grid(*job, job->segments, stream), *job,
+    return launch_dependent(count_longest, match_grid(*job, job->segments, stream), *job,
                             tally->longest);
 }
 

@@ -2,8 +2,8 @@
  * the set needs, and the others build it there. */
 #include "runtime/device.h"
 #include "runtime/sizes.h"
+#include "search/common/operands.h"
 #include "search/keys/set.h"
-#include "search/operands.h"
 
 #include <stdlib.h>
 
@@ -12,38 +12,38 @@ enum {
     CROWDED_WORD_GRAMS = 24         /* a word of a filter with this many passes five in six */
 };
 
-static cprim_status check_census(const cprim_key_census *census) {
-    if (census->first_empty_complement != 0) {
+static cprim_status check_summary(const cprim_key_summary *summary) {
+    if (summary->first_empty_complement != 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "key %u is empty, and would match everywhere; leave it out",
-                          ~census->first_empty_complement);
+                          ~summary->first_empty_complement);
     }
-    if (census->first_too_long_complement != 0) {
+    if (summary->first_too_long_complement != 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "key %u has more than %d bytes; look for it with cprim_find_all",
-                          ~census->first_too_long_complement, CPRIM_LONGEST_KEY_BYTES);
+                          ~summary->first_too_long_complement, CPRIM_LONGEST_KEY_BYTES);
     }
-    if (census->bytes > (uint64_t)CPRIM_MOST_KEY_MIB << 20) {
+    if (summary->bytes > (uint64_t)CPRIM_MOST_KEY_MIB << 20) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "the keys have %llu bytes, more than %d MiB; make several sets",
-                          census->bytes, CPRIM_MOST_KEY_MIB);
+                          summary->bytes, CPRIM_MOST_KEY_MIB);
     }
     return CPRIM_SUCCESS;
 }
 
 /* Each class gets the longest gram that its shortest key has at every distance. Returns how many
  * grams enter the filter. */
-static size_t choose_grams(cprim_keys *set, const cprim_key_census *census) {
+static size_t choose_grams(cprim_keys *set, const cprim_key_summary *summary) {
     const uint32_t step = (uint32_t)smaller(set->item_bytes, sizeof(uint32_t));
     size_t grams = 0;
     for (unsigned i = 0; i < CPRIM_KEY_CLASSES; i++) {
-        if (census->counts[i] != 0) {
-            const uint32_t shortest = ~census->shortest_complements[i];
+        if (summary->counts[i] != 0) {
+            const uint32_t shortest = ~summary->shortest_complements[i];
             /* A stride of 8 halves the lookups, where it costs neither entries nor bytes of gram.
              */
             const bool is_wide = step > 1 && shortest + step >= CPRIM_LONGEST_GRAM + 8;
             const uint32_t stride = i != CPRIM_LONG_KEY_CLASS ? step : is_wide ? 8 : 4;
-            const size_t own_grams = (size_t)census->counts[i] * (stride / step);
+            const size_t own_grams = (size_t)summary->counts[i] * (stride / step);
             set->classes[set->class_count++] = (cprim_key_class){
                 shortest, (uint32_t)smaller(shortest - (stride - step), CPRIM_LONGEST_GRAM), stride,
                 own_grams > CROWDED_WORD_GRAMS * CPRIM_SHARED_FILTER_WORDS};
@@ -72,16 +72,16 @@ static size_t lay_out(cprim_keys *set, size_t nodes, void *memory) {
 /* Returns the bytes. */
 static size_t lay_out_scratch(const cprim_call *call, cprim_key_build *build) {
     cprim_carver carver = {call->scratch, 0};
-    build->census = cprim_carve(&carver, sizeof *build->census);
+    build->summary = cprim_carve(&carver, sizeof *build->summary);
     build->first_nodes = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
     build->deep_keys = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
     return carver.used;
 }
 
-static cprim_status read_census(const cprim_call *call, cprim_key_build *build) {
+static cprim_status read_summary(const cprim_call *call, cprim_key_build *build) {
     /* A copy to pageable memory would spin until then. */
     CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream), "finish the queue's work");
-    CPRIM_TRY_HIP(hipMemcpyAsync(&build->read, build->census, sizeof build->read, hipMemcpyDefault,
+    CPRIM_TRY_HIP(hipMemcpyAsync(&build->read, build->summary, sizeof build->read, hipMemcpyDefault,
                                  call->stream),
                   "read the keys' sizes");
     return cprim_from_hip(cprim_queue_wait_stream(call->queue, call->stream),
@@ -91,19 +91,19 @@ static cprim_status read_census(const cprim_call *call, cprim_key_build *build) 
 static cprim_status build_set(cprim_call *call, void *argument) {
     cprim_key_build *const build = argument;
     cprim_keys *const set = &build->set;
-    const cprim_key_census *const census = &build->read;
+    const cprim_key_summary *const summary = &build->read;
     lay_out_scratch(call, build);
-    CPRIM_TRY_HIP(hipMemsetAsync(build->census, 0, sizeof *census, call->stream),
+    CPRIM_TRY_HIP(hipMemsetAsync(build->summary, 0, sizeof *summary, call->stream),
                   "clear the scratch");
-    CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_census(build, call->stream),
+    CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_summary(build, call->stream),
                                   "measure the keys"));
-    CPRIM_TRY(read_census(call, build));
-    CPRIM_TRY(check_census(census));
+    CPRIM_TRY(read_summary(call, build));
+    CPRIM_TRY(check_summary(summary));
 
-    set->longest_bytes = (uint32_t)larger(census->longest_bytes, set->item_bytes);
+    set->longest_bytes = (uint32_t)larger(summary->longest_bytes, set->item_bytes);
     set->edge_slots = table_size(2 * (size_t)set->count);
-    set->global_filter_words = table_size(choose_grams(set, census));
-    const size_t nodes = census->bytes + 1;
+    set->global_filter_words = table_size(choose_grams(set, summary));
+    const size_t nodes = summary->bytes + 1;
     const size_t bytes = lay_out(set, nodes, NULL);
     CPRIM_TRY(
         cprim_pool_allocate(&cprim_queue_device_state(call->queue)->pool, bytes, &set->allocation));
@@ -112,8 +112,8 @@ static cprim_status build_set(cprim_call *call, void *argument) {
     CPRIM_TRY_HIP(hipMemsetAsync(memory, 0, bytes, call->stream), "clear the set of keys");
     CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_build(build, call->stream),
                                   "build the set of keys"));
-    CPRIM_TRY(read_census(call, build));
-    set->most_matches = (uint32_t)larger(census->most_matches, 1);
+    CPRIM_TRY(read_summary(call, build));
+    set->most_matches = (uint32_t)larger(summary->most_matches, 1);
     return CPRIM_SUCCESS;
 }
 
@@ -155,7 +155,7 @@ cprim_status cprim_keys_create(cprim_queue *queue, cprim_rows rows, cprim_keys *
                              .item_bytes = (uint32_t)cprim_type_size(rows.items.type),
                              .count = (uint32_t)rows.begins.count};
     call.scratch_bytes = lay_out_scratch(&call, &build);
-    call.pageable = "the set of keys"; /* so that the call waits, and holds no lock meanwhile */
+    call.awaited = "the set of keys";
     if (call.options.scratch_needed != NULL) {
         return cprim_call_run(&call, build_set, &build);
     }

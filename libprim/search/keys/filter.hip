@@ -1,7 +1,7 @@
 // Marks the words of the input in which a key may end. Each thread takes eight words at a time.
 #include "device/bytes.hpp"
 #include "search/keys/filter.hpp"
-#include "search/keys/scan.hpp"
+#include "search/keys/matcher.hpp"
 
 namespace cprim::keys {
 namespace {

@@ -2,9 +2,9 @@
 #ifndef CPRIM_SEARCH_KEYS_JOB_H
 #define CPRIM_SEARCH_KEYS_JOB_H
 
+#include "search/common/matches.h"
 #include "search/keys/set.h"
 #include "search/keys/tuning.h"
-#include "search/sink/sink.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,7 +45,7 @@ typedef struct cprim_key_listing {
     cprim_out which; /* it may have no data */
 } cprim_key_listing;
 
-/* Prefix sums of the segments' matches, in two parts like those of a ranked bitmap. */
+/* Prefix sums of the segments' matches, in two parts like those of a scanned bitmap. */
 typedef struct cprim_segment_sums {
     uint64_t *before_group, *through_segment;
 } cprim_segment_sums;

@@ -1,7 +1,7 @@
-// Lists every match, by position and then by key. A first scan counts each segment's matches, which
-// tells where they go, and a second scans again only the segments that have some to write.
+// Lists every match, by position and then by key. A first pass counts each segment's matches, which
+// tells where they go, and a second goes again through only the segments that have some to write.
 #include "device/collectives.hpp"
-#include "search/keys/scan.hpp"
+#include "search/keys/matcher.hpp"
 
 namespace cprim::keys {
 namespace {
@@ -18,7 +18,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
     await_previous_kernel();
     uint64_t *own = nullptr;
     uint64_t matches = 0;
-    scan_all(
+    match_all(
         job, job.segments,
         [&](uint64_t segment) {
             own = counts + segment;
@@ -31,8 +31,8 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
 
 // A block sums each group of segments, and the last block to end sums the groups.
 __global__ void __launch_bounds__(threads)
-    rank(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
-         const cprim_out total) {
+    scan_counts(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
+                const cprim_out total) {
     await_previous_kernel();
     const uint64_t groups = groups_of(job);
     for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
@@ -84,7 +84,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
             store_position(listing.which, end, key);
         }
     };
-    scan_all(job, job.segments, begin, report, [] {});
+    match_all(job, job.segments, begin, report, [] {});
 }
 
 CPRIM_DEVICE uint64_t read_back(const cprim_out &out, uint64_t i) {
@@ -169,9 +169,9 @@ extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
                                             const cprim_segment_sums *sums,
                                             const cprim_key_listing *listing, hipStream_t stream) {
     const uint64_t room = listing->matches.positions.count;
-    const LaunchShape shape = scan_grid(*job, job->segments, stream);
+    const LaunchShape shape = match_grid(*job, job->segments, stream);
     CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->through_segment));
-    CPRIM_TRY_LAUNCH(launch_dependent(rank, shape, *job, *sums, listing->matches.total));
+    CPRIM_TRY_LAUNCH(launch_dependent(scan_counts, shape, *job, *sums, listing->matches.total));
     if (room == 0) {
         return hipSuccess;
     }
@@ -179,7 +179,7 @@ extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
     if (listing->which.data == nullptr || job->set.most_matches <= 1) {
         return hipSuccess;
     }
-    return launch_dependent(spell_out, scan_grid(*job, room, stream), job->set,
+    return launch_dependent(spell_out, match_grid(*job, room, stream), job->set,
                             sums->before_group + groups_of(*job) - 1, *listing);
 }
 

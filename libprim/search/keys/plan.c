@@ -16,7 +16,7 @@ static size_t shortest_segment(const cprim_keys *set) {
     return larger(CPRIM_KEY_SEGMENT_BYTES / set->item_bytes, longest_items(set) / 2);
 }
 
-/* A segment's scan also reads a longest key's length past it. So it is several of those long, if
+/* A segment's pass also reads a longest key's length past it. So it is several of those long, if
  * that leaves every thread some. */
 static size_t segment_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
     const size_t threads =
@@ -55,12 +55,13 @@ static bool is_greedy(const cprim_call *call) {
     return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0;
 }
 
-/* Every segment has a leg and a place on its stack for each of a longest key's items. So there are
- * as many segments as a fifth of the input's bytes pays for, or for a small input more. */
+/* Every segment has a transition and a place on its stack for each of a longest key's items. So
+ * there are as many segments as a fifth of the input's bytes pays for, or for a small input more.
+ */
 static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set, size_t items) {
     enum { LEAST_STACK = 16, LEAST_SEGMENT_STACKS = 16, SPARE_BYTES = 32 << 20 };
     const size_t stack_size = larger(longest_items(set), LEAST_STACK);
-    const size_t segment_bytes = stack_size * (sizeof(cprim_leg) + sizeof(cprim_key_match));
+    const size_t segment_bytes = stack_size * (sizeof(cprim_transition) + sizeof(cprim_key_match));
     const size_t segments =
         larger(smaller(items / (stack_size * LEAST_SEGMENT_STACKS),
                        larger(items * set->item_bytes / 5, SPARE_BYTES) / segment_bytes),
@@ -83,7 +84,7 @@ typedef struct layout {
 /* The tally comes first, because it must stay in place from one piece to the next. */
 static layout lay_out(const cprim_call *call, const cprim_keys_request *request, size_t items) {
     const cprim_keys *const set = request->set;
-    cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
+    cprim_carver carver = cprim_open_search_scratch(call).rest;
     layout made = {0};
     if (request->wants_counts) {
         const size_t before = carver.used;
@@ -105,7 +106,7 @@ static layout lay_out(const cprim_call *call, const cprim_keys_request *request,
 }
 
 size_t cprim_keys_scratch_bytes(const cprim_call *call, const cprim_keys_request *request) {
-    return lay_out(call, request, cprim_largest_piece(call, &request->search)).bytes;
+    return lay_out(call, request, cprim_largest_piece(&request->search)).bytes;
 }
 
 cprim_status cprim_search_for_keys(cprim_call *call, const void *argument,
@@ -122,7 +123,7 @@ cprim_status cprim_search_for_keys(cprim_call *call, const void *argument,
     CPRIM_TRY(run_filter(call, &job));
     if (is_greedy(call)) {
         cprim_greedy *const tree = &scratch.greedy.tree;
-        cprim_search_state *const state = call->scratch;
+        cprim_search_state *const state = cprim_open_search_scratch(call).state;
         cut_segments(&job, piece->own_items, piece->input.count / tree->segments + 1);
         tree->segments = job.segments;
         return cprim_call_launched(call,

@@ -3,8 +3,8 @@
 #ifndef CPRIM_SEARCH_KEYS_PLAN_H
 #define CPRIM_SEARCH_KEYS_PLAN_H
 
+#include "search/common/stream.h"
 #include "search/keys/job.h"
-#include "search/stream.h"
 
 /* One call of cprim_keys_find_all or cprim_keys_count. */
 typedef struct cprim_keys_request {

@@ -1,6 +1,6 @@
 // Each row's first match, and how many it has. A row that fits a segment gets one thread. The
 // others go into a list, and their segments are shared out among all the threads.
-#include "search/keys/scan.hpp"
+#include "search/keys/matcher.hpp"
 
 namespace cprim::keys {
 namespace {
@@ -15,7 +15,7 @@ struct Findings {
     unsigned long long best, matches;
 };
 
-// Of one scan.
+// Of one pass.
 struct Matches {
     uint64_t first_start; // from the row's end
     uint32_t earliest, longest_key;
@@ -73,7 +73,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
         rows.list[slot.index] = {{0, slot.entry}, 0};
         return matches.begin({}, {}); // its answer is written again
     };
-    scan_all(
+    match_all(
         job, rows.count, begin,
         [&](uint32_t start, uint32_t key) { matches.add(job.set, start, key); },
         [&] { write_answer(job, rows, number, matches.first_start, matches.findings(job.set)); });
@@ -102,7 +102,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
             atomicAdd(&entry->matches, found.matches);
         }
     };
-    scan_all(
+    match_all(
         job, RowList::units(listed), begin,
         [&](uint32_t start, uint32_t key) { matches.add(job.set, start, key); }, end);
 }
@@ -127,10 +127,10 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 
 extern "C" hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
                                             hipStream_t stream) {
-    const LaunchShape each_row = scan_grid(*job, rows->count, stream);
+    const LaunchShape each_row = match_grid(*job, rows->count, stream);
     CPRIM_TRY_LAUNCH(launch_dependent(search_short, each_row, *job, *rows));
     CPRIM_TRY_LAUNCH(launch_dependent(
-        search_long, scan_grid(*job, job->segments + rows->count, stream), *job, *rows));
+        search_long, match_grid(*job, job->segments + rows->count, stream), *job, *rows));
     return launch_dependent(answer_long, each_row, *job, *rows);
 }
 

@@ -79,25 +79,25 @@ struct cprim_keys {
 
 /* What the first look at the keys finds. It starts as zeros, so minimums are kept as complements.
  */
-typedef struct cprim_key_census {
+typedef struct cprim_key_summary {
     unsigned long long bytes, longest_bytes;
     uint32_t first_empty_complement, first_too_long_complement;
     uint32_t deep_keys;
     uint32_t most_matches; /* the build sets this, if it is above 1 */
     uint32_t counts[CPRIM_KEY_CLASSES], shortest_complements[CPRIM_KEY_CLASSES];
-} cprim_key_census;
+} cprim_key_summary;
 
 typedef struct cprim_key_build {
     cprim_rows rows;
     cprim_keys set;
-    cprim_key_census *census;
-    cprim_key_census read; /* the host's copy of that */
-    uint32_t *first_nodes; /* for each key */
-    uint32_t *deep_keys;   /* the numbers of those that one block links: see build.hip */
+    cprim_key_summary *summary;
+    cprim_key_summary read; /* the host's copy of that */
+    uint32_t *first_nodes;  /* for each key */
+    uint32_t *deep_keys;    /* the numbers of those that one block links: see build.hip */
 } cprim_key_build;
 
 /* Needs only the set's item_bytes and count. */
-hipError_t cprim_launch_key_census(const cprim_key_build *build, hipStream_t stream);
+hipError_t cprim_launch_key_summary(const cprim_key_build *build, hipStream_t stream);
 /* The set's memory must be all zeros. */
 hipError_t cprim_launch_key_build(const cprim_key_build *build, hipStream_t stream);
 

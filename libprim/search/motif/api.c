@@ -1,12 +1,12 @@
 /* cprim_motif_find_all: checks the arguments, and plans each piece of the input. */
 #include "runtime/device.h"
 #include "runtime/sizes.h"
-#include "search/grid.h"
+#include "search/common/grid.h"
+#include "search/common/operands.h"
+#include "search/common/stream.h"
 #include "search/motif/job.h"
 #include "search/motif/operands.h"
 #include "search/motif/pattern.h"
-#include "search/operands.h"
-#include "search/stream.h"
 
 #include <string.h>
 
@@ -35,7 +35,7 @@ static size_t starts_in(size_t items, const cprim_motif_pattern *pattern) {
 static layout lay_out(const cprim_call *call, const cprim_motif_pattern *pattern, size_t starts,
                       const cprim_out *positions, const cprim_out *mismatches) {
     const size_t gap = cprim_match_gap(call, pattern->tests.length);
-    cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
+    cprim_carver carver = cprim_open_search_scratch(call).rest;
     layout made = {.positions = *positions};
     if (table_bytes(pattern) > CPRIM_BY_VALUE_BYTES) {
         made.large_tables = cprim_carve(&carver, table_bytes(pattern));
@@ -91,7 +91,7 @@ static cprim_status search_piece(cprim_call *call, const void *argument,
     const cprim_out positions = cprim_room_left(&request->positions, piece);
     const cprim_out mismatches = cprim_room_left(&request->mismatches, piece);
     const layout scratch = lay_out(call, pattern, starts, &positions, &mismatches);
-    cprim_search_state *const state = call->scratch;
+    cprim_search_state *const state = cprim_open_search_scratch(call).state;
     cprim_motif_job job = {
         .sweep = {.input = piece->input,
                   .goal = scratch.has_bitmap ? CPRIM_GOAL_BITMAP : CPRIM_GOAL_COUNT,
@@ -155,13 +155,13 @@ cprim_status cprim_motif_find_all(cprim_queue *queue, cprim_view input, const cp
         (call.options.flags & CPRIM_IGNORE_CASE) != 0 ? motif->case_folded : motif->as_written;
     const size_t length = pattern->tests.length;
     motif_request request = {
-        {CPRIM_GOAL_COUNT, input, total, length, length, search_piece, &request},
+        {CPRIM_GOAL_COUNT, input, total, length, length, search_piece, &request, false},
         pattern,
         positions,
         mismatches};
-    CPRIM_TRY(cprim_call_motif_input(&call, &request.search.input));
+    CPRIM_TRY(cprim_call_motif_input(&call, &request.search));
     CPRIM_TRY(take_outputs(&call, &request));
-    const size_t starts = starts_in(cprim_largest_piece(&call, &request.search), pattern);
+    const size_t starts = starts_in(cprim_largest_piece(&request.search), pattern);
     call.scratch_bytes =
         lay_out(&call, pattern, starts, &request.positions, &request.mismatches).bytes;
     call.wants_zeroed = true;

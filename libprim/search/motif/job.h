@@ -2,8 +2,8 @@
 #ifndef CPRIM_SEARCH_MOTIF_JOB_H
 #define CPRIM_SEARCH_MOTIF_JOB_H
 
+#include "search/common/matches.h"
 #include "search/motif/tests.h"
-#include "search/sink/sink.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,15 +1,14 @@
 #include "search/motif/operands.h"
 
-#include "search/stream.h"
-
-cprim_status cprim_call_motif_input(cprim_call *call, cprim_view *input) {
+cprim_status cprim_call_motif_input(cprim_call *call, cprim_pattern_search *search) {
+    cprim_view *const input = &search->input;
     CPRIM_TRY(cprim_check_view(input, "input"));
     if (input->type != CPRIM_U8) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE, "input.type is %s; pass its bytes as U8",
                           cprim_name_type(input->type).text);
     }
     CPRIM_TRY(cprim_check_packed(input, "input"));
-    return cprim_call_streamable_input(call, input);
+    return cprim_call_streamable_input(call, search);
 }
 
 cprim_status cprim_check_mismatches(const cprim_out *mismatches, size_t room, uint32_t largest) {

@@ -3,7 +3,7 @@
 // that much, and no tile depends on another.
 #pragma once
 
-#include "search/engine/tile.hpp"
+#include "search/common/tile.hpp"
 #include "search/motif/job.h"
 
 namespace cprim::search {

@@ -1,11 +1,11 @@
 /* The calls that search for a set of motifs: they check the arguments, and plan each piece of the
  * input. */
 #include "runtime/sizes.h"
+#include "search/common/matches.h"
+#include "search/common/operands.h"
+#include "search/common/stream.h"
 #include "search/motif/operands.h"
 #include "search/motif_set/job.h"
-#include "search/operands.h"
-#include "search/sink/sink.h"
-#include "search/stream.h"
 #include "sort/sort.h"
 
 typedef struct set_request {
@@ -35,8 +35,8 @@ typedef struct layout {
 
 static layout lay_out(const cprim_call *call, const set_request *request) {
     const size_t motifs = request->set->index.count;
-    const size_t items = cprim_largest_piece(call, &request->search);
-    cprim_carver carver = {call->scratch, cprim_align_scratch(sizeof(cprim_search_state))};
+    const size_t items = cprim_largest_piece(&request->search);
+    cprim_carver carver = cprim_open_search_scratch(call).rest;
     layout made = {.by_motif =
                        cprim_carve(&carver, request->wants_counts ? motifs * sizeof(uint64_t) : 0)};
     while (request->room != 0 && items >> made.bin_bits >> made.bin_bits != 0) {
@@ -153,7 +153,7 @@ static cprim_status begin(cprim_call *call, const char *function, cprim_queue *q
                                         .search_piece = search_piece,
                                         .request = request},
                              .set = set};
-    return cprim_call_motif_input(call, &request->search.input);
+    return cprim_call_motif_input(call, &request->search);
 }
 
 static cprim_status run(cprim_call *call, set_request *request) {
@@ -169,7 +169,7 @@ static cprim_status take_lists(cprim_call *call, set_request *request) {
                                                              : request->mismatches.count;
     request->room = smaller(room, most_matches(request->set, n));
     if (request->room != 0 &&
-        cprim_largest_piece(call, &request->search) >> (64 - CPRIM_MOTIF_NUMBER_BITS) != 0) {
+        cprim_largest_piece(&request->search) >> (64 - CPRIM_MOTIF_NUMBER_BITS) != 0) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "input.count is %zu, which is 4 TiB or more; search it in parts", n);
     }

@@ -81,7 +81,7 @@ cprim_status cprim_motif_set_create(cprim_queue *queue, cprim_motif *const *moti
     cprim_call call;
     CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, CPRIM_IGNORE_CASE));
     CPRIM_TRY(check_motifs(motifs, count));
-    call.pageable = "the set of motifs"; /* so that the call waits, and holds no lock meanwhile */
+    call.awaited = "the set of motifs";
     if (call.options.scratch_needed != NULL) {
         return cprim_call_run(&call, send_index, NULL);
     }

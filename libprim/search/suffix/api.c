@@ -1,7 +1,7 @@
 /* cprim_longest_suffix. The rows' bounds may be on the device, so it plans by their mean length. */
 #include "runtime/device.h"
 #include "runtime/sizes.h"
-#include "search/operands.h"
+#include "search/common/operands.h"
 #include "search/suffix/job.h"
 
 enum { LEAST_THREADS = 128, THREAD_ITEMS = 16 };

@@ -2,7 +2,7 @@
 #ifndef CPRIM_SEARCH_SUFFIX_JOB_H
 #define CPRIM_SEARCH_SUFFIX_JOB_H
 
-#include "search/job.h"
+#include "search/common/state.h"
 #include "search/suffix/tuning.h"
 
 #ifdef __cplusplus

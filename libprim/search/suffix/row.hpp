@@ -3,7 +3,8 @@
 #pragma once
 
 #include "device/collectives.hpp"
-#include "search/kernel.hpp"
+#include "search/common/launch.hpp"
+#include "search/common/row_list.hpp"
 #include "search/suffix/job.h"
 
 namespace cprim::search {

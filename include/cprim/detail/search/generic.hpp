@@ -11,7 +11,7 @@
 //   holds(Condition, Item)
 //   may_hold(Condition, Item)       a quick form, which errs towards yes unless is_exact()
 //   packed_stride                   the commonest stride
-//   breadth(Condition)              how many values satisfy it, if is_order()
+//   accepted_values(Condition)      how many values satisfy it, if is_order()
 #pragma once
 
 #include <cprim/detail/search/sink.hpp>
@@ -32,11 +32,12 @@ public:
         const uint32_t lane = lane_number();
         head_ = check_at(smaller(lane, head_items() - 1));
         if (comparator_.is_order()) {
-            const uint64_t breadth = comparator_.breadth(head_.condition);
+            const uint64_t accepted_values = comparator_.accepted_values(head_.condition);
             uint32_t source = 0;
             for (uint32_t i = 0; i < head_items(); ++i) {
-                const uint64_t other = wave_shuffle(breadth, i);
-                const bool is_harder = breadth < other || (breadth == other && lane < i);
+                const uint64_t other = wave_shuffle(accepted_values, i);
+                const bool is_harder =
+                    accepted_values < other || (accepted_values == other && lane < i);
                 source =
                     count_bits(wave_ballot(is_harder && lane < head_items())) == lane ? i : source;
             }
@@ -212,9 +213,9 @@ private:
                 break;
             }
             // Now and then one goes ahead, and may find an item that stops all the others.
-            bool scouts = count_bits(done) == 1;
-            for (; wave_any(alive != 0) && !is_in_debt(); scouts = false) {
-                if (!scouts &&
+            bool runs_ahead = count_bits(done) == 1;
+            for (; wave_any(alive != 0) && !is_in_debt(); runs_ahead = false) {
+                if (!runs_ahead &&
                     wave_sum(count_bits(alive)) > smaller(key_.size() - done, few_survivors) / 2) {
                     mine = check_at(smaller(done + lane_number(), key_.size() - 1));
                     break;

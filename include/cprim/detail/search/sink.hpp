@@ -59,14 +59,16 @@ public:
     }
 
     // Thousands of waves read the one best score, so each does it only when it is `due`. A loop
-    // that cannot wait issues its own loads between poll() and heed().
+    // that cannot wait issues its own loads between poll() and stop_if_beaten().
     CPRIM_DEVICE uint64_t poll(bool due) const { return due ? load_fresh(best_) : 0; }
     CPRIM_DEVICE bool is_beaten_by(uint64_t polled) const { return polled > attainable_; }
-    CPRIM_DEVICE void heed(uint64_t polled) { stopped_ |= wave_any(is_beaten_by(polled)) ? 1U : 0; }
+    CPRIM_DEVICE void stop_if_beaten(uint64_t polled) {
+        stopped_ |= wave_any(is_beaten_by(polled)) ? 1U : 0;
+    }
 
     CPRIM_DEVICE bool wants_more(bool due = false) {
         if (due) {
-            heed(poll(true));
+            stop_if_beaten(poll(true));
         }
         return stopped_ == 0;
     }
@@ -111,7 +113,7 @@ public:
     }
 
     // By every thread of the grid. The last block clears the counters, and writes the result.
-    CPRIM_DEVICE void finish(uint32_t engine) const {
+    CPRIM_DEVICE void finish(uint32_t engine, cprim_ending if_unsettled = CPRIM_GAVE_UP) const {
         cprim_counters &counters = *sweep_.counters;
         if (goal_ == CPRIM_GOAL_COUNT && wave_any(matches_ != 0)) {
             if (const unsigned long long sum = wave_sum(matches_); lane_number() == 0) {
@@ -127,7 +129,7 @@ public:
         engine |=
             load_fresh(&counters.engines) | (sweep_.is_fallback ? sweep_.outcome->engines : 0);
         counters = {};
-        *sweep_.outcome = {best == given_up ? 1U : 0U, engine};
+        *sweep_.outcome = {best == given_up ? if_unsettled : CPRIM_SETTLED, engine};
         if (best != given_up && sweep_.result.data != nullptr) {
             store_position(sweep_.result, 0,
                            goal_ == CPRIM_GOAL_COUNT  ? matches

@@ -38,9 +38,16 @@ typedef struct cprim_counters {
     uint32_t engines;
 } cprim_counters;
 
+/* Why a search needs another kernel, if it does. */
+typedef enum cprim_ending {
+    CPRIM_SETTLED,
+    CPRIM_GAVE_UP,      /* its engine is too slow for this input */
+    CPRIM_NOT_YET_FOUND /* it took only the first of the starts */
+} cprim_ending;
+
 /* What a kernel leaves for the next. */
 typedef struct cprim_outcome {
-    uint32_t gave_up;
+    cprim_ending ending;
     uint32_t engines; /* a bit for each that has run in this search */
 } cprim_outcome;
 
@@ -54,7 +61,7 @@ typedef struct cprim_sweep {
     cprim_outcome *outcome;
     uint64_t starts, segment_starts; /* waves take segments of the starts in turn */
     uint32_t blocks, threads;
-    bool is_fallback; /* it runs only if the kernel before it gave up */
+    bool is_fallback; /* it runs only if the kernel before it has not settled the search */
 } cprim_sweep;
 
 #endif

@@ -1,0 +1,133 @@
+// Turns a match bitmap into positions in ascending order. Counting each page's matches tells where
+// its positions go, and pages without any are never read.
+#include "device/collectives.hpp"
+#include "search/common/bitmap.hpp"
+
+namespace cprim::search {
+namespace {
+
+constexpr uint32_t threads = CPRIM_PAGE_GROUP;
+
+CPRIM_DEVICE uint32_t count_page(const cprim_bitmap &bits, uint64_t page) {
+    uint32_t count = 0;
+    if (bits.used_pages[page] != 0) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < page_words; i += 4) {
+            const auto vector = load<Chunk>(bits.words + page * page_words + i);
+            CPRIM_UNROLL
+            for (const uint32_t word : vector.word) {
+                count += count_bits(word);
+            }
+        }
+    }
+    if (count == CPRIM_PAGE_STARTS) {
+        bits.used_pages[page] = CPRIM_FULL_PAGE;
+    }
+    return count;
+}
+
+// A block sums each group of pages, and the last block to end sums the groups.
+__global__ void __launch_bounds__(threads)
+    scan_counts(cprim_scanned_bitmap bitmap, cprim_counters *counters, const uint32_t *is_needed) {
+    await_previous_kernel();
+    if (is_needed != nullptr && *is_needed == 0) {
+        return;
+    }
+    const uint64_t groups = bitmap.pages / threads + 1;
+    for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
+        const uint64_t page = group * threads + threadIdx.x;
+        const Scanned<uint32_t> matches =
+            block_exclusive_sum<threads>(page < bitmap.pages ? count_page(bitmap.bits, page) : 0);
+        bitmap.page_sums[page] = matches.before;
+        if (threadIdx.x == 0) {
+            bitmap.group_sums[group] = matches.total;
+            __threadfence();
+        }
+    }
+    if (is_last_block(counters->finished_blocks)) {
+        block_exclusive_scan_in_place<threads>(bitmap.group_sums, groups, Plus{}, uint64_t{0});
+    }
+}
+
+// By a wave. The lanes spell out their words' matches in shared memory, as many words at a time as
+// are sure to fit, so that neighbouring lanes can write neighbouring positions.
+CPRIM_DEVICE void list_page(const cprim_bitmap &bits, uint64_t page, const cprim_listing &listing,
+                            uint64_t before) {
+    constexpr uint32_t most_rows = page_words / min_wave_size;
+    CPRIM_SHARED(uint16_t[threads * 32], storage);
+    const uint32_t lane = lane_number();
+    uint16_t *const offsets = storage + (threadIdx.x - lane) * 32;
+    uint32_t words[most_rows];
+    uint64_t counts = 0; // 16 bits for each row
+    CPRIM_UNROLL
+    for (uint32_t row = 0; row < most_rows; ++row) {
+        const uint32_t word = row * wave_size() + lane;
+        words[row] = word < page_words ? bits.words[page * page_words + word] : 0;
+        counts |= uint64_t{count_bits(words[row])} << 16 * row;
+    }
+    const uint64_t running = wave_inclusive_sum(counts);
+    const uint64_t totals = wave_shuffle(running, wave_size() - 1);
+    const auto of_row = [](uint64_t four, uint32_t row) {
+        return static_cast<uint32_t>(four >> 16 * row & 0xffff);
+    };
+    uint32_t held = 0;
+    CPRIM_UNROLL
+    for (uint32_t row = 0; row < most_rows; ++row) {
+        uint16_t *to = offsets + held + of_row(running - counts, row);
+        CPRIM_NO_UNROLL
+        for (uint32_t word = words[row]; word != 0; word &= word - 1) {
+            *to++ = static_cast<uint16_t>((row * wave_size() + lane) * 32 + lowest_bit(word));
+        }
+        held += of_row(totals, row);
+        if (row + 1 == most_rows ||
+            held + of_row(totals, (row + 1) % most_rows) > wave_size() * 32) {
+            const uint64_t room = listing.positions.count;
+            const auto count = static_cast<uint32_t>(smaller(larger(room, before) - before, held));
+            wave_sync();
+            for (uint32_t i = lane; i < count; i += wave_size()) {
+                store_position(listing.positions, before + i,
+                               listing.origin + page * CPRIM_PAGE_STARTS + offsets[i]);
+            }
+            wave_sync();
+            before += held;
+            held = 0;
+        }
+    }
+}
+
+// Each lane looks at a page, and then the wave lists those that have something to list. A
+// wave's pages lie far apart, so that all waves share a stretch that is full of matches.
+__global__ void __launch_bounds__(threads)
+    list(cprim_scanned_bitmap bitmap, cprim_listing listing) {
+    await_previous_kernel();
+    if (blockIdx.x == 0 && threadIdx.x == 0 && listing.total.data != nullptr) {
+        store_position(listing.total, 0, matches_before(bitmap, bitmap.pages));
+    }
+    for (uint64_t first = wave_number(); first < bitmap.pages; first += gridDim.x * threads) {
+        const uint64_t page = smaller(first + lane_number() * wave_count(), bitmap.pages);
+        const uint64_t before = matches_before(bitmap, page);
+        const uint64_t after = matches_before(bitmap, smaller(page + 1, bitmap.pages));
+        for (LaneMask lanes = wave_ballot(before < smaller(after, listing.positions.count));
+             lanes != 0; lanes &= lanes - 1) {
+            list_page(bitmap.bits, wave_shuffle(page, lowest_bit(lanes)), listing,
+                      wave_shuffle(before, lowest_bit(lanes)));
+        }
+    }
+}
+
+} // namespace
+
+extern "C" hipError_t cprim_launch_page_scan(const cprim_scanned_bitmap *bitmap,
+                                             cprim_counters *counters, const uint32_t *is_needed,
+                                             hipStream_t stream) {
+    return launch_dependent(scan_counts, thread_for_each(bitmap->pages, threads, stream), *bitmap,
+                            counters, is_needed);
+}
+
+extern "C" hipError_t cprim_launch_list(const cprim_scanned_bitmap *bitmap,
+                                        const cprim_listing *listing, hipStream_t stream) {
+    return launch_dependent(list, thread_for_each(bitmap->pages, threads, stream), *bitmap,
+                            *listing);
+}
+
+} // namespace cprim::search

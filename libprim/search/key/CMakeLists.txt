@@ -1,0 +1,2 @@
+cprim_add_sources(cprim_objects api.c plan.c
+  direct.hip equality.hip generic.hip long_key.hip skip.hip)
