@@ -130,6 +130,26 @@ Test(lists, a_choice_that_reaches_through_the_whole_input) {
     ASSERT_EQUAL(check_problem(&problem) > problem.n, true);
 }
 
+/* Runs in which no choice is ever forgotten, between stretches in which all are, over several
+ * chunks. */
+Test(lists, periodic_runs_of_any_length_in_random_input) {
+    for (size_t round = 0; round < test_by_effort(2, 4, 12); round++) {
+        key_problem problem = bytes_of('a', test_by_effort(200000, 300000, 10000000));
+        uint64_t random = problem.seed + round;
+        const size_t longest_run = (size_t)300 << round % 3 * 4;
+        for (size_t at = 0; at < problem.n; at += test_random_below(&random, longest_run)) {
+            for (size_t left = test_random_below(&random, 600); left > 0 && at < problem.n;
+                 left--) {
+                problem.input[at++] = (unsigned char)"abc"[test_random_below(&random, 3)];
+            }
+        }
+        problem.keys = KEYS_FROM("aaa", "ab", "bca", "cb", "cc", "baaaa");
+        unsigned char key[700];
+        add_key(&problem.keys, memset(key, 'a', sizeof key), (size_t[]){64, 700, 65, 5}[round % 4]);
+        ASSERT_EQUAL(check_problem(&problem) > 1000, true);
+    }
+}
+
 /* Key k spells k in base 16, so the input's words say which they are. From the usual effort on,
  * the shared filter is crowded. */
 Test(lists, very_many_keys) {

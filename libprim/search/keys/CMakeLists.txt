@@ -1,3 +1,4 @@
 cprim_add_sources(cprim_objects
   api.c create.c plan.c
-  build.hip count.hip filter.hip list.hip non_overlapping.hip rows.hip)
+  build.hip count.hip filter.hip link.hip list.hip non_overlapping.hip rows.hip
+  segment_sums.hip)

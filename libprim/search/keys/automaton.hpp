@@ -58,6 +58,10 @@ CPRIM_DEVICE uint32_t child_of(unsigned long long ends) {
     return static_cast<uint32_t>(ends);
 }
 
+CPRIM_DEVICE uint32_t items_in(const cprim_keys &set, uint32_t bytes) {
+    return bytes >> lowest_bit(set.item_bytes);
+}
+
 // Where the automaton is.
 struct State {
     uint32_t number;

@@ -74,7 +74,7 @@ static size_t lay_out_scratch(const cprim_call *call, cprim_key_build *build) {
     cprim_carver carver = {call->scratch, 0};
     build->summary = cprim_carve(&carver, sizeof *build->summary);
     build->first_nodes = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
-    build->deep_keys = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
+    build->order = cprim_carve(&carver, build->set.count * sizeof(uint32_t));
     return carver.used;
 }
 

@@ -50,14 +50,34 @@ typedef struct cprim_segment_sums {
     uint64_t *before_group, *through_segment;
 } cprim_segment_sums;
 
-typedef struct cprim_key_match {
-    uint32_t offset, key;
+typedef struct __attribute__((aligned(8))) cprim_key_match {
+    uint32_t start, key;
 } cprim_key_match;
 
+/* What the chunks so far leave for the next. */
+typedef struct cprim_key_carry {
+    uint64_t entry; /* its first starts that the last match covers */
+    uint64_t matches;
+} cprim_key_carry;
+
+/* One chunk of a search without overlap, which has fewer than 2^31 starts. See non_overlapping.hip.
+ */
 typedef struct cprim_key_greedy {
-    cprim_greedy tree;
-    cprim_key_match *stacks; /* for each segment */
-    uint32_t stack_size;
+    /* A segment's matches lie in order at the end of its starts' places, from its `firsts` on. */
+    cprim_key_match *lists;
+    uint32_t *firsts;
+
+    uint32_t stretch_starts, stretches; /* a stretch is a whole number of segments */
+    uint32_t *anchors;
+    cprim_segment_sums sums; /* of the stretches */
+
+    uint32_t *needs_tree;
+    cprim_greedy tree; /* each of its segments is CPRIM_TREE_STRETCHES stretches */
+
+    const cprim_key_carry *carry; /* NULL in the first chunk */
+    cprim_key_carry *next_carry;
+    uint64_t origin;  /* of the chunk in the piece */
+    uint64_t *resume; /* in the piece */
 } cprim_key_greedy;
 
 /* A row that is cut into segments. */
@@ -84,11 +104,14 @@ hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally 
                                    bool overlapping, const cprim_out *counts, hipStream_t stream);
 hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_sums *sums,
                                  const cprim_key_listing *listing, hipStream_t stream);
-/* Lists the matches that it takes, and with tally->longest also counts them there. Sets `resume`.
- */
+/* Turns the counts in sums->through_segment into sums. `total` may have no data. */
+hipError_t cprim_launch_segment_scan(const cprim_key_job *job, uint64_t segments,
+                                     const cprim_segment_sums *sums, const cprim_out *total,
+                                     hipStream_t stream);
+/* Lists the matches that it takes, and with tally->longest also counts them there. */
 hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
                                    const cprim_key_listing *listing, const cprim_key_tally *tally,
-                                   uint64_t *resume, hipStream_t stream);
+                                   hipStream_t stream);
 hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
                                  hipStream_t stream);
 

@@ -1,17 +1,12 @@
 // Lists every match, by position and then by key. A first pass counts each segment's matches, which
 // tells where they go, and a second goes again through only the segments that have some to write.
-#include "device/collectives.hpp"
 #include "search/keys/matcher.hpp"
+#include "search/keys/segment_sums.hpp"
 
 namespace cprim::keys {
 namespace {
 
 constexpr uint32_t threads = CPRIM_KEY_THREADS;
-
-// With one more, whose sum is the total.
-__host__ CPRIM_DEVICE uint64_t groups_of(const cprim_key_job &job) {
-    return (job.segments + threads - 1) / threads + 1;
-}
 
 __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
     count(const CPRIM_GRID_CONSTANT cprim_key_job job, uint64_t *counts) {
@@ -29,35 +24,6 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
         [&] { *own = matches; });
 }
 
-// A block sums each group of segments, and the last block to end sums the groups.
-__global__ void __launch_bounds__(threads)
-    scan_counts(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
-                const cprim_out total) {
-    await_previous_kernel();
-    const uint64_t groups = groups_of(job);
-    for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
-        const uint64_t segment = group * threads + threadIdx.x;
-        const uint64_t matches = segment < job.segments ? sums.through_segment[segment] : 0;
-        uint64_t group_matches = 0;
-        if (__syncthreads_or(matches != 0 ? 1 : 0) != 0) {
-            const Scanned<uint64_t> scanned = block_exclusive_sum<threads>(matches);
-            sums.through_segment[segment] = scanned.before + matches;
-            group_matches = scanned.total;
-        }
-        if (threadIdx.x == 0) {
-            sums.before_group[group] = group_matches;
-        }
-    }
-    __threadfence();
-    if (is_last_block(job.counters->sweep.finished_blocks)) {
-        const uint64_t all =
-            block_exclusive_scan_in_place<threads>(sums.before_group, groups, Plus{}, uint64_t{0});
-        if (threadIdx.x == 0 && total.data != nullptr) {
-            store_position(total, 0, all);
-        }
-    }
-}
-
 // Of a position's `which`, only the first is written: the longest key.
 __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
     list(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
@@ -67,10 +33,9 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
     uint64_t origin = 0;
     uint64_t end = 0; // of the matches that are still to come
     const auto begin = [&](uint64_t segment) {
-        const uint64_t before = sums.before_group[segment / threads];
-        const uint64_t first =
-            before + (segment % threads != 0 ? sums.through_segment[segment - 1] : 0);
-        end = before + sums.through_segment[segment];
+        const Range matches = matches_of_segment(sums, segment);
+        const uint64_t first = matches.begin;
+        end = matches.end;
         origin = listing.matches.origin + segment * job.segment_starts;
         return first < smaller(end, positions.count) ? segment_of(job, segment) : Task{};
     };
@@ -171,7 +136,8 @@ extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
     const uint64_t room = listing->matches.positions.count;
     const LaunchShape shape = match_grid(*job, job->segments, stream);
     CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->through_segment));
-    CPRIM_TRY_LAUNCH(launch_dependent(scan_counts, shape, *job, *sums, listing->matches.total));
+    CPRIM_TRY_LAUNCH(
+        cprim_launch_segment_scan(job, job->segments, sums, &listing->matches.total, stream));
     if (room == 0) {
         return hipSuccess;
     }
@@ -180,7 +146,7 @@ extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
         return hipSuccess;
     }
     return launch_dependent(spell_out, match_grid(*job, room, stream), job->set,
-                            sums->before_group + groups_of(*job) - 1, *listing);
+                            total_of(*sums, job->segments), *listing);
 }
 
 } // namespace cprim::keys

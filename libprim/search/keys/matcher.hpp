@@ -25,10 +25,6 @@ CPRIM_DEVICE Task segment_of(const cprim_key_job &job, uint64_t segment) {
     return {{begin, smaller(begin + job.segment_starts, job.starts)}, job.input.count};
 }
 
-CPRIM_DEVICE uint32_t items_in(const cprim_keys &set, uint32_t bytes) {
-    return bytes >> lowest_bit(set.item_bytes);
-}
-
 // Bytes are numbered from the one for which a word of the candidate bitmap begins. It may lie
 // before the input.
 class Matcher {

@@ -55,21 +55,38 @@ static bool is_greedy(const cprim_call *call) {
     return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0;
 }
 
-/* Every segment has a transition and a place on its stack for each of a longest key's items. So
- * there are as many segments as a fifth of the input's bytes pays for, or for a small input more.
- */
-static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set, size_t items) {
-    enum { LEAST_STACK = 16, LEAST_SEGMENT_STACKS = 16, SPARE_BYTES = 32 << 20 };
-    const size_t stack_size = larger(longest_items(set), LEAST_STACK);
-    const size_t segment_bytes = stack_size * (sizeof(cprim_transition) + sizeof(cprim_key_match));
-    const size_t segments =
-        larger(smaller(items / (stack_size * LEAST_SEGMENT_STACKS),
-                       larger(items * set->item_bytes / 5, SPARE_BYTES) / segment_bytes),
-               1);
-    const cprim_greedy tree = cprim_carve_greedy(carver, segments, longest_items(set) - 1);
-    return (cprim_key_greedy){tree,
-                              cprim_carve(carver, segments * stack_size * sizeof(cprim_key_match)),
-                              (uint32_t)stack_size};
+static cprim_segment_sums carve_sums(cprim_carver *carver, size_t segments) {
+    const size_t groups = segments / CPRIM_KEY_THREADS + 2;
+    uint64_t *const before_group = cprim_carve(carver, groups * sizeof(uint64_t));
+    return (cprim_segment_sums){before_group,
+                                cprim_carve(carver, groups * CPRIM_KEY_THREADS * sizeof(uint64_t))};
+}
+
+/* Each start may need a place in the lists, so they hold only a chunk of the input at a time. */
+static size_t chunk_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
+    const size_t least =
+        larger((size_t)call->traits->compute_units * CPRIM_LEAST_CHUNK_STARTS_PER_UNIT,
+               4 * longest_items(set));
+    return smaller(
+        smaller(larger(divide_up(items, CPRIM_KEY_CHUNKS), least), CPRIM_MOST_CHUNK_STARTS), items);
+}
+
+/* A match that enters a stretch covers at most half of it. */
+static size_t shortest_stretch(const cprim_keys *set) {
+    return larger(shortest_segment(set), 2 * longest_items(set));
+}
+
+static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set, size_t starts) {
+    const size_t stretches = starts / shortest_stretch(set) + 1;
+    cprim_key_greedy greedy = {.lists = cprim_carve(carver, starts * sizeof *greedy.lists)};
+    greedy.firsts =
+        cprim_carve(carver, (starts / shortest_segment(set) + 1) * sizeof *greedy.firsts);
+    greedy.anchors = cprim_carve(carver, stretches * sizeof *greedy.anchors);
+    greedy.sums = carve_sums(carver, stretches);
+    greedy.needs_tree = cprim_carve(carver, sizeof *greedy.needs_tree);
+    greedy.tree = cprim_carve_greedy(carver, divide_up(stretches, CPRIM_TREE_STRETCHES),
+                                     longest_items(set) - 1);
+    return greedy;
 }
 
 typedef struct layout {
@@ -77,6 +94,7 @@ typedef struct layout {
     size_t tally_bytes;
     uint64_t *candidates;
     cprim_key_greedy greedy;
+    cprim_key_carry *carries; /* two, which the chunks use in turn */
     cprim_segment_sums sums;
     size_t bytes;
 } layout;
@@ -94,12 +112,10 @@ static layout lay_out(const cprim_call *call, const cprim_keys_request *request,
     }
     made.candidates = cprim_carve(&carver, candidate_words(set, items) * sizeof *made.candidates);
     if (is_greedy(call)) {
-        made.greedy = carve_greedy(&carver, set, items);
+        made.greedy = carve_greedy(&carver, set, chunk_starts(call, set, items));
+        made.carries = cprim_carve(&carver, 2 * sizeof *made.carries);
     } else if (!request->wants_counts) {
-        const size_t groups = items / shortest_segment(set) / CPRIM_KEY_THREADS + 2;
-        made.sums.before_group = cprim_carve(&carver, groups * sizeof(uint64_t));
-        made.sums.through_segment =
-            cprim_carve(&carver, groups * CPRIM_KEY_THREADS * sizeof(uint64_t));
+        made.sums = carve_sums(&carver, items / shortest_segment(set));
     }
     made.bytes = carver.used;
     return made;
@@ -109,29 +125,48 @@ size_t cprim_keys_scratch_bytes(const cprim_call *call, const cprim_keys_request
     return lay_out(call, request, cprim_largest_piece(&request->search)).bytes;
 }
 
+static cprim_status search_greedily(const cprim_call *call, const cprim_keys *set,
+                                    const cprim_search_piece *piece, const layout *scratch,
+                                    const cprim_key_listing *listing) {
+    const size_t items = piece->input.count;
+    const size_t chunk = chunk_starts(call, set, items);
+    cprim_key_greedy greedy = scratch->greedy;
+    greedy.resume = &cprim_open_search_scratch(call).state->resume;
+    for (size_t number = 0; greedy.origin < piece->own_items; number++, greedy.origin += chunk) {
+        const size_t starts = smaller(piece->own_items - greedy.origin, chunk);
+        const cprim_view input =
+            cprim_view_part(&piece->input, greedy.origin,
+                            smaller(items - greedy.origin, starts + longest_items(set) - 1));
+        cprim_key_job job = make_job(call, set, &input, scratch->candidates);
+        cut_segments(&job, starts, segment_starts(call, set, starts));
+        greedy.stretch_starts = (uint32_t)round_up(shortest_stretch(set), job.segment_starts);
+        greedy.stretches = (uint32_t)divide_up(starts, greedy.stretch_starts);
+        greedy.tree.segments = divide_up(greedy.stretches, CPRIM_TREE_STRETCHES);
+        greedy.carry = greedy.next_carry;
+        greedy.next_carry = &scratch->carries[number % 2];
+        CPRIM_TRY(run_filter(call, &job));
+        CPRIM_TRY(cprim_call_launched(
+            call, cprim_launch_key_greedy(&job, &greedy, listing, &scratch->tally, call->stream),
+            "choose the matches"));
+    }
+    return CPRIM_SUCCESS;
+}
+
 cprim_status cprim_search_for_keys(cprim_call *call, const void *argument,
                                    const cprim_search_piece *piece) {
     const cprim_keys_request *const request = argument;
-    if (request->set->count == 0 || piece->input.count == 0) {
+    if (request->set->count == 0 || piece->own_items == 0) {
         return cprim_write_answer(call, &piece->result, 0);
     }
-    layout scratch = lay_out(call, request, piece->input.count);
-    cprim_key_job job = make_job(call, request->set, &piece->input, scratch.candidates);
+    const layout scratch = lay_out(call, request, piece->input.count);
     const cprim_key_listing listing = {
         {cprim_room_left(&request->positions, piece), piece->result, piece->origin},
         cprim_room_left(&request->which, piece)};
-    CPRIM_TRY(run_filter(call, &job));
     if (is_greedy(call)) {
-        cprim_greedy *const tree = &scratch.greedy.tree;
-        cprim_search_state *const state = cprim_open_search_scratch(call).state;
-        cut_segments(&job, piece->own_items, piece->input.count / tree->segments + 1);
-        tree->segments = job.segments;
-        return cprim_call_launched(call,
-                                   cprim_launch_key_greedy(&job, &scratch.greedy, &listing,
-                                                           &scratch.tally, &state->resume,
-                                                           call->stream),
-                                   "choose the matches");
+        return search_greedily(call, request->set, piece, &scratch, &listing);
     }
+    cprim_key_job job = make_job(call, request->set, &piece->input, scratch.candidates);
+    CPRIM_TRY(run_filter(call, &job));
     cut_segments(&job, piece->own_items, segment_starts(call, request->set, job.input.count));
     if (!request->wants_counts) {
         return cprim_call_launched(

@@ -17,6 +17,8 @@ enum {
     CPRIM_MOST_KEYS = 1 << 26,
     CPRIM_LONGEST_KEY_BYTES = 1 << 20,
     CPRIM_MOST_KEY_MIB = 2048,
+    /* A key of magnitude m has at least 2^m bytes, and fewer than twice that. */
+    CPRIM_KEY_MAGNITUDES = 21,
 
     CPRIM_SHARED_FILTER_BYTES = 48 * 1024, /* what a block has without asking */
     CPRIM_SHARED_FILTER_WORDS = CPRIM_SHARED_FILTER_BYTES / 4,
@@ -82,8 +84,9 @@ struct cprim_keys {
 typedef struct cprim_key_summary {
     unsigned long long bytes, longest_bytes;
     uint32_t first_empty_complement, first_too_long_complement;
-    uint32_t deep_keys;
-    uint32_t most_matches; /* the build sets this, if it is above 1 */
+    uint32_t by_magnitude[CPRIM_KEY_MAGNITUDES];
+    uint32_t placed[CPRIM_KEY_MAGNITUDES]; /* the build counts them again, as it fills `order` */
+    uint32_t most_matches;                 /* the build sets this, if it is above 1 */
     uint32_t counts[CPRIM_KEY_CLASSES], shortest_complements[CPRIM_KEY_CLASSES];
 } cprim_key_summary;
 
@@ -93,7 +96,7 @@ typedef struct cprim_key_build {
     cprim_key_summary *summary;
     cprim_key_summary read; /* the host's copy of that */
     uint32_t *first_nodes;  /* for each key */
-    uint32_t *deep_keys;    /* the numbers of those that one block links: see build.hip */
+    uint32_t *order;        /* the keys' numbers, from the highest magnitude down */
 } cprim_key_build;
 
 /* Needs only the set's item_bytes and count. */
