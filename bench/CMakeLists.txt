@@ -24,6 +24,7 @@ endfunction()
 
 add_subdirectory(device_wide)
 add_subdirectory(sort)
+add_subdirectory(scaling)
 add_subdirectory(search)
 add_subdirectory(items)
 add_subdirectory(motif)

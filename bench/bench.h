@@ -35,6 +35,8 @@ void bench_sort(void);
 void bench_search(void);
 void bench_items(void);
 void bench_motifs(void);
+void bench_motif_sets(void);
+void bench_scaling(void);
 void bench_suffixes(void);
 void bench_keys(void);
 void bench_streamed(void);

@@ -115,6 +115,7 @@ int main(int argc, char **argv) {
     }
     bench_items();
     bench_motifs();
+    bench_motif_sets();
     bench_suffixes();
     bench_keys();
     bench_streamed();
@@ -124,6 +125,7 @@ int main(int argc, char **argv) {
     bench_sorted();
     bench_device_wide();
     bench_sort();
+    bench_scaling();
     /* Last, because the device is slower for a while after its largest input is freed. */
     bench_search();
     return bench_report_close();

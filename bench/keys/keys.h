@@ -35,7 +35,9 @@ double time_keys_count(const keys_case *self);
  * 0 without it. */
 double time_keys_peer(const keys_case *self);
 
-/* Makes up and measures a case of the hunt. Returns its time in R, or 0 if it is not wanted. */
+/* These make up and measure a case of the hunt. They return its time in R, or 0 if it is not
+ * wanted. */
+double hunt_lists(unsigned number, words self, char *input, char *name, size_t name_size);
 double hunt_keys(unsigned number, words self, char *input, char *name, size_t name_size);
 
 #endif

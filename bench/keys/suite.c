@@ -157,6 +157,27 @@ static void add_spaces(const list_recipe *self, uint64_t *random, key_list *list
     spell(random, " ", add_key(list, m), m);
 }
 
+/* The last key is the longest, and is made up. */
+static void
+add_long_last(const list_recipe *self, uint64_t *random, key_list *list, size_t others_longest,
+              void (*add_other)(const list_recipe *self, uint64_t *random, key_list *list)) {
+    list_recipe others = *self;
+    others.longest = others_longest;
+    if (list->count + 1 < self->count) {
+        add_other(&others, random, list);
+    } else {
+        make_up(random, add_key(list, self->longest), self->longest);
+    }
+}
+
+static void add_made_up_and_long(const list_recipe *self, uint64_t *random, key_list *list) {
+    add_long_last(self, random, list, self->shortest, add_made_up);
+}
+
+static void add_own_word_and_long(const list_recipe *self, uint64_t *random, key_list *list) {
+    add_long_last(self, random, list, LONGEST, add_own_word);
+}
+
 static const list_recipe recipes[] = {
     {"made-up-11", 10000, 11, 30, add_made_up, TEXT, true},
     {"made-up-11", 1000000, 11, 30, add_made_up, TEXT, true},
@@ -165,6 +186,9 @@ static const list_recipe recipes[] = {
     {"URLs", 10000, 0, LONGEST, add_url, TEXT, false},
     {"own-words-11", 10000, 11, LONGEST, add_own_word, TEXT, false},
     {"own-words-4", 10000, 4, LONGEST, add_own_word, TEXT, false},
+    {"own-words-and-3000", 10001, 4, 3000, add_own_word_and_long, TEXT, false},
+    {"made-up-and-3000", 10001, 11, 3000, add_made_up_and_long, TEXT, false},
+    {"150-and-1-MiB", 100001, 150, 1 << 20, add_made_up_and_long, TEXT, false},
     {"copies", 20000, 12, 12, add_copy, TEXT, false},
     {"nested", LONGEST, 1, LONGEST, add_spaces, TEXT, false},
     {"13-grams", 10000, 0, GRAM_TOKENS, add_like_input, TOKENS, true},
@@ -230,20 +254,25 @@ static void measure(keys_call call, keys_case what) {
         measure_create(what.list);
         return;
     }
-    what.flags = call == COUNT_APART ? CPRIM_NON_OVERLAPPING : 0;
     const double count = time_keys_count(&what);
+    what.flags = call == COUNT_APART ? CPRIM_NON_OVERLAPPING : 0;
     const bench_figure figures[] = {
-        {"cprim", call == FIND_ALL ? time_find_all(&what) : count, false},
+        {"cprim",
+         call == FIND_ALL      ? time_find_all(&what)
+         : call == COUNT_APART ? time_keys_count(&what)
+                               : count,
+         false},
         {"R", bench_read_time(what.input.data, bench.bytes), false},
-        {"count", call == FIND_ALL ? count : 0, false},
+        {"count", call != COUNT ? count : 0, false},
         {"Vectorscan", call == COUNT && bench.peers ? time_keys_peer(&what) : 0, true}};
     bench_record(bench.bytes, figures, COUNT_OF(figures));
 }
 
 static bool applies(keys_call call, const list_recipe *recipe) {
-    return call == COUNT || (call == FIND_ALL && recipe->has_rare_matches) ||
-           (call == COUNT_APART && recipe->add == add_own_word) ||
-           (call == CREATE && recipe->count == 1000000);
+    const bool has_long_key = recipe->longest > LONGEST;
+    const bool is_large = recipe->count > 100000;
+    return (call == COUNT && !has_long_key) || (call == FIND_ALL && recipe->has_rare_matches) ||
+           (call == COUNT_APART && !is_large) || (call == CREATE && is_large);
 }
 
 void bench_keys(void) {
@@ -252,7 +281,9 @@ void bench_keys(void) {
     const contents *filled = NULL;
     for (const list_recipe *recipe = recipes; recipe < recipes + COUNT_OF(recipes); recipe++) {
         const cprim_type type = recipe->input == TOKENS ? CPRIM_U16 : CPRIM_U8;
-        key_list list = new_key_list(type, recipe->count, recipe->count * recipe->longest);
+        key_list list =
+            new_key_list(type, recipe->count,
+                         recipe->count * larger(recipe->shortest, LONGEST) + recipe->longest);
         cprim_keys *set = NULL;
         for (keys_call call = 0; call < KEYS_CALLS; call++) {
             if (!applies(call, recipe) ||

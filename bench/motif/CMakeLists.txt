@@ -1,1 +1,1 @@
-cprim_add_sources(cprim-bench motifs.c suffixes.c)
+cprim_add_sources(cprim-bench motifs.c sets.c suffixes.c)

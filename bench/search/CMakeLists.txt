@@ -1,5 +1,5 @@
 cprim_add_sources(cprim-bench
-  dense.c find_all.c hunt.c inputs.hip letters.c measure.c real_data.c rows.c search.c words.c)
+  dense.c find_all.c hunt.c hunt_lists.c inputs.hip letters.c measure.c real_data.c rows.c search.c words.c)
 
 # scripts/fetch-rocprim puts a rocPRIM that has a search under build/rocprim.
 find_path(CPRIM_ROCPRIM_DIR rocprim/device/detail/device_search.hpp

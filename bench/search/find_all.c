@@ -103,6 +103,8 @@ void bench_find_all(void *input, void *key) {
     run_text("rare-word", "Fibonacci", true, input, key);
     run_text("newline", "\n", true, input, key);
     run_text("space", " ", true, input, key);
+    run_text("parenthesis", "(", true, input, key);
+    run_text("self", "self.", true, input, key);
     run_text("return", "return ", false, input, key);
     run_text("8-spaces", "        ", false, input, key);
     run_text("indented-return", "                return", false, input, key);

@@ -2,6 +2,7 @@
  * number alone, so a filter can run it again by itself. */
 #include "keys/keys.h"
 #include "measure.h"
+#include "motif/sets.h"
 #include "words.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@
 #include <time.h>
 
 enum { LONGEST_KEY = 1 << 20, LONGEST_BLOCK = 2 * LONGEST_KEY, MOST_CASES = 20000, SHOWN = 5 };
-enum { MANY_KEYS_EVERY = 32 }; /* such a case takes that much longer */
+enum { OTHERS_EVERY = 32 }; /* a case of any kind but the first takes that much longer */
 
 /* A piece of the block, most often with a few letters changed; and sometimes copies of it. */
 static void make_key(words *self) {
@@ -32,11 +33,15 @@ typedef struct find {
 } find;
 
 /* Matches are few if they cover at most a hundredth of the input, or there is only one. */
-enum { FEW_SHORT, FEW_LONG, MOST, BETWEEN, MANY_KEYS, KINDS };
-static const char *const kind_names[KINDS] = {
-    "Few matches, a key of up to 8 KiB (target 2.5 R)", "Few matches, a longer key (target 5 R)",
-    "Most starts match (target 4 R)", "Other densities (no target)",
-    "Many keys, few matches (target 100 R)"};
+enum { FEW_SHORT, FEW_LONG, MOST, BETWEEN, APART, MANY_KEYS, LISTS, MOTIF_SETS, KINDS };
+static const char *const kind_names[KINDS] = {"Few matches, a key of up to 8 KiB (target 2.5 R)",
+                                              "Few matches, a longer key (target 5 R)",
+                                              "Most starts match (target 4 R)",
+                                              "Other densities (no target)",
+                                              "A count without overlap (target 6 R)",
+                                              "Many keys, few matches (target 100 R)",
+                                              "A list without overlap (no target in R)",
+                                              "A set of motifs on repetitive input (no target)"};
 
 static void keep_if_slow(find slowest[SHOWN], find found) {
     for (size_t i = 0; i < SHOWN; i++) {
@@ -83,10 +88,11 @@ static void run_case(unsigned number, words self, char *input, char *key,
     const letters_result result = measure_letters(&what);
     const bool are_few = result.matches <= larger(what.search.n / self.m / 100, 1);
     found.times_r = result.us / read_time_of(&what.search);
-    keep_if_slow(slowest[2 * result.matches > what.search.n ? MOST
-                         : !are_few || call == CALLS        ? BETWEEN
-                         : self.m * size <= 8192            ? FEW_SHORT
-                                                            : FEW_LONG],
+    keep_if_slow(slowest[call == CALLS                        ? APART
+                         : 2 * result.matches > what.search.n ? MOST
+                         : !are_few                           ? BETWEEN
+                         : self.m * size <= 8192              ? FEW_SHORT
+                                                              : FEW_LONG],
                  found);
 }
 
@@ -100,10 +106,16 @@ void bench_hunt(void) {
         words self = buffers;
         self.random = next_random(&(uint64_t){(uint64_t)bench.hunt_seed << 32 | number});
         run_case(number, self, input, key, slowest);
-        if (number % MANY_KEYS_EVERY == 0) {
+        if (number % OTHERS_EVERY == 0) {
             find found = {0, ""};
             found.times_r = hunt_keys(number, self, input, found.name, sizeof found.name);
             keep_if_slow(slowest[MANY_KEYS], found);
+            found.times_r = hunt_lists(number, self, input, found.name, sizeof found.name);
+            keep_if_slow(slowest[LISTS], found);
+        } else if (number % (4 * OTHERS_EVERY) == 1) {
+            find found = {0, ""};
+            found.times_r = hunt_motif_sets(number, self, input, found.name, sizeof found.name);
+            keep_if_slow(slowest[MOTIF_SETS], found);
         }
     }
     for (size_t kind = 0; kind < KINDS; kind++) {

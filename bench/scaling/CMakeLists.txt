@@ -1,0 +1,1 @@
+cprim_add_sources(cprim-bench calls.c)
