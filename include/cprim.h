@@ -22,7 +22,7 @@
  * Scratch. The queue borrows it from the context, and allocates nothing once warm. A call that
  *   must allocate may first free outgrown scratch, which waits for the device. A captured call
  *   gets scratch of its own, so its graph can replay on any stream, beside anything but itself.
- *   The graph keeps that scratch alive, and any set of keys or index that it uses.
+ *   The graph keeps that scratch alive, and any set or index that it uses.
  * Sizes. All are 64-bit. An output type too narrow for the input's length is refused.
  * Bad arguments. They get a status, and a sentence from cprim_last_error; nothing is written. A
  *   count of zero is fine with any pointer.

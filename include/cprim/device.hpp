@@ -24,7 +24,8 @@ using detail::wave_sync;
 // overlap, and 0 bytes are fine with any pointer. No byte outside the ranges is read or written,
 // so a neighbouring byte may be another thread's.
 
-// By one thread. Any threads may call, each with its own arguments.
+// By one thread, for records of up to a few hundred bytes. Any threads may call, in any branch,
+// each with its own arguments. A constant size makes less code.
 //
 //     cprim::thread_memcpy<11>(records + 11 * t, input + 11 * t);
 CPRIM_DEVICE void thread_memcpy(void *to, const void *from, size_t bytes) {
@@ -43,6 +44,8 @@ CPRIM_DEVICE void thread_memset(void *to, int byte) {
 }
 
 // By a wave or a block: all of its threads call with the same arguments, and each does a share.
+// A wave suits hundreds of bytes to a few KiB, and a block anything larger.
+//
 // These contain no barrier. Put wave_sync() or __syncthreads() between them and any other access
 // that the group makes to the same bytes.
 //
@@ -62,7 +65,8 @@ CPRIM_DEVICE void block_memset(void *to, int byte, size_t bytes) {
 }
 
 // ---- Block shuffle ------------------------------------------------------------------------------
-// Passes items between the threads of a block of any shape, with at most MaxThreads threads.
+// Passes items between the threads of a block of any shape, with at most MaxThreads threads. T is
+// any type that has no destructor, __half2 included.
 //
 //     using Shuffle = cprim::BlockShuffle<float, 256>;
 //     __shared__ Shuffle::Storage storage;
@@ -91,7 +95,8 @@ class BlockShuffle {
     using Bits = detail::Bits<Value, typename Exchange::Word>;
 
 public:
-    // To be declared __shared__. At most 32 KiB, and never touched if MaxThreads fit in one wave.
+    // To be declared __shared__. It holds two items a thread, each rounded up to 4 bytes, but at
+    // most 32 KiB: larger items take several rounds. It is not touched if MaxThreads fit in a wave.
     using Storage = typename Exchange::Storage;
 
     CPRIM_DEVICE explicit BlockShuffle(Storage &storage) : exchange_(&storage) { check_block(); }

@@ -47,9 +47,10 @@ typedef struct cprim_check_report {
  *     cprim_check_report report = {.size = sizeof report};
  *     if (cprim_check_device(0, NULL, &report) != CPRIM_SUCCESS) puts(cprim_last_error());
  *
- * It takes a thread, a stream, and about 260 MiB of device memory beside the array. After a timeout
- * they stay until the device answers, and then free themselves; the report is never touched again.
- * Meanwhile a new check of that device takes nothing, and waits for the old one.
+ * It takes a thread, 3 MiB of host memory, a context, a queue, and about 260 MiB of device memory
+ * beside the array. After a timeout they stay until the device answers, and then free themselves;
+ * the report is never touched again. Meanwhile a new check of that device takes nothing: it waits
+ * for the old one, and may time out at the step `start`.
  *
  * The report is kept current during the call. So in memory shared with another process, it names
  * the step at which this one died. */

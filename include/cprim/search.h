@@ -134,21 +134,15 @@ cprim_status cprim_keys_search_rows(cprim_queue *queue, cprim_rows input, const 
 
 /* ---- Motifs: wildcards, classes and mismatches, in packed U8 ---------------------------------
  * A motif has 1 to 256 places, and each place accepts a set of bytes. It matches wherever at most
- * `mismatches` places reject their byte. Places between { and } must accept theirs. */
+ * `mismatches` places reject their byte. motifs.md has the syntax. */
 
 #define CPRIM_MOTIF_MAX_PLACES 256
 
 typedef enum cprim_syntax {
-    /* A byte stands for itself, ? for any byte, and [a-f0-9] and [^,] for classes. \ quotes the
-     * next byte, and \xNN is a byte in hexadecimal. */
-    CPRIM_SYNTAX_TEXT = 0,
-    /* Two digits a byte, ? for any digit, and any white space between bytes: "4d 5a ?? 0?". */
-    CPRIM_SYNTAX_HEX,
-    /* IUPAC letters. Motif and input may be in either case, and U is T. N accepts any byte; the
-     * other letters accept only their bases among A, C, G and T. */
-    CPRIM_SYNTAX_DNA,
-    /* The reverse complement of such a motif, to search the other strand. */
-    CPRIM_SYNTAX_DNA_REVERSE
+    CPRIM_SYNTAX_TEXT = 0,   /* such as "id=[0-9a-f]?" */
+    CPRIM_SYNTAX_HEX,        /* such as "4d 5a ?? 0?" */
+    CPRIM_SYNTAX_DNA,        /* such as "ACGTRY{NGG}" */
+    CPRIM_SYNTAX_DNA_REVERSE /* the reverse complement of such a motif, for the other strand */
 } cprim_syntax;
 
 typedef struct cprim_motif cprim_motif; /* in host memory, so it serves any device */

@@ -12,6 +12,9 @@ CPRIM_BEGIN_API
  * was. Input and output have the same type, which may be any. `output` may be a packed `input`
  * itself. For your own kernels, see <cprim/device.hpp>.
  *
+ * An item left as it was makes memory merge the bytes around it with the old ones. So offset, up
+ * and down are slower than a copy where tiles are only a cache line or two long; rotate is not.
+ *
  * The examples have the input {1, 2, 3, 4, 5, 6, 7}, and _ is an item left as it was. */
 
 /* j = i + distance

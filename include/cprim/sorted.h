@@ -12,7 +12,9 @@ CPRIM_BEGIN_API
  * values have the same type, in any order. If `sorted` is not sorted the results mean nothing, but
  * positions still lie from 0 to sorted.count.
  *
- * A call with many values builds a search tree in scratch, of at most 257 MiB.
+ * A call with many values builds a search tree in scratch, of at most 257 MiB: about a byte for
+ * each value, two for 8-byte scalars, and a quarter of an item for tuples. The search is fastest in
+ * fewer than 2^32 packed scalars of 4 or 8 bytes, aligned to 16 bytes.
  *
  *     sorted {10, 20, 20, 30}    value   5   20   25   40
  *                                lower   0    1    3    4
@@ -41,11 +43,12 @@ cprim_status cprim_binary_search(cprim_queue *queue, cprim_view sorted, cprim_vi
  *
  * It takes device memory of at most a quarter of the items' size, and may outlive the queue and the
  * context. It remembers its view and order, and is refused with any other. It cannot tell that the
- * items have changed: make a new one then.
+ * items have changed: make a new one then, or results mean nothing, though they stay in range. It
+ * pays where one array is searched again and again, by thousands of values or more at a time.
  *
  * The build is asynchronous, and searches on any queue come after it; capturing one waits for it. A
- * captured build, like any captured call, runs only when its graph does. A failure and a scratch
- * query give NULL. */
+ * captured build, like any captured call, runs whenever its graph does, and so follows the items. A
+ * failure and a scratch query give NULL. */
 cprim_status cprim_index_create(cprim_queue *queue, cprim_view sorted, cprim_index **index,
                                 const cprim_options *options);
 /* Safe while calls and graphs still use it. It may wait for the device. NULL is fine. */

@@ -124,7 +124,8 @@ def test_importing_loads_no_optional_library() -> None:
     assert not {"torch", "cupy", "pyarrow", "dask"} & set(run_python(code).split())
 
 
-def test_the_manual_is_right() -> None:
-    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manual_is_right(page: str) -> None:
+    failed, tried = doctest.testfile(str(ROOT / page), module_relative=False)
     assert tried > 0
     assert failed == 0

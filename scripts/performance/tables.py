@@ -22,12 +22,15 @@ GROUPS = [(r"search/([\w-]+)-1-in-.*", r"search/\1-1-in-*"),
           (r"copy/2d/.*", r"copy/2d/{256..65536}-*"),
           (r"(copy/[^/]+|shuffle/[^/]+|sorted/[^/]+)/.*", r"\1/*")]
 LIMITS = ("R", "C", "F")
-CALLS = {"search": "search/(?!size-|random-G|predicate).*", "find_end": "find_end/.*",
-         "count": "count/(?!dense-).*", "find_all": "find_all/.*",
-         "search_rows": "rows/(?!tokens).*", "search_n": "locate/search_n.*",
-         "find_first_of": "locate/find_first_of/.*", "adjacent_find": "locate/adjacent_find/.*",
-         "keys_count": "keys/count/.*",
-         "motif_find_all": "motif/(?!in-a-row).*", "longest_suffix": "suffix/[^/]+/256x.*"}
+# The hunt among searches. What follows its number is named as the other cases are.
+HUNTED = r"hunt/\d+/"
+# The first pattern that fits the start of a name gives its call, or its mode.
+CALLS = [(r"rows/", "search_rows"), (r"locate/(\w+)", r"\1"), (r"suffix/", "longest_suffix"),
+         (r"motif[_-]sets?\b", "motif_set_*"), (r"motif[/-]", "motif_find_all"),
+         (r"keys/(count|find_all|search_rows)\b", r"keys_\1"), (r"keys\b", "keys_count"),
+         (r"\w*", r"\g<0>")]
+MODES = [(r".*(-apart|non-overlapping)\b", "without overlap"),
+         (r".*\b(NE|LT|LE|GT|GE|predicate)\b", "other comparisons"), (r"", "default")]
 
 
 def group_of(name):
@@ -58,16 +61,22 @@ def row(group, cases):
             ", ".join(in_limits), ", ".join(speeds)]
 
 
-def worst_cases(run):
-    """Each call's slowest case in R, among those that have a full input and test equality."""
-    rows = []
-    for call, pattern in CALLS.items():
-        cases = [case for case in run.matching(pattern) if "R" in case.others]
-        if cases:
-            worst = max(cases, key=lambda case: case.us / case.others["R"])
-            rows.append([code(f"cprim_{call}"), f"{number(worst.us / worst.others['R'])} R",
-                         code(worst.name)])
-    return table(["Call", "Slowest with equality", "Case"], rows)
+def call_and_mode(name):
+    name = re.sub(f"^{HUNTED}", "", name)
+    return tuple(next(match.expand(label) for pattern, label in labels
+                      if (match := re.match(pattern, name))) for labels in (CALLS, MODES))
+
+
+def worst_cases(cases):
+    """The slowest case in R of each call in each mode. Every case that has an R takes part."""
+    worst = {}
+    for case in cases:
+        if "R" in case.others:
+            found, kind = (case.us / case.others["R"], case.name), call_and_mode(case.name)
+            worst[kind] = max(worst.get(kind, found), found)
+    return table(["Call", "Mode", "Slowest", "Case"],
+                 [[code(f"cprim_{call}"), mode, f"{number(times)} R", code(name)]
+                  for (call, mode), (times, name) in sorted(worst.items())])
 
 
 def suites(run):

@@ -1,25 +1,15 @@
-# The snippets of the manual. They are compiled by a test, so that a page cannot break the build.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-foreach(source snippets.c snippets.hip)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${source})
-  add_custom_command(OUTPUT ${source} DEPENDS extract.awk ${pages} VERBATIM
-    COMMAND awk -v output=${source} -f ${CMAKE_CURRENT_SOURCE_DIR}/extract.awk ${pages})
-  list(APPEND sources ${source})
-endforeach()
+# The snippets of C and C++. They are cut out now and not during the build, because scripts/lint
+# reads the tests without building them.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS extract.awk ${pages})
+set(snippets ${CMAKE_CURRENT_BINARY_DIR}/snippets)
+file(REMOVE_RECURSE ${snippets})
+file(MAKE_DIRECTORY ${snippets})
+execute_process(COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/extract.awk ${pages}
+  WORKING_DIRECTORY ${snippets} COMMAND_ERROR_IS_FATAL ANY)
 
-add_library(doc_snippets OBJECT EXCLUDE_FROM_ALL)
-cprim_add_sources(doc_snippets ${sources})
-set_target_properties(doc_snippets PROPERTIES
-  C_STANDARD 11 CXX_STANDARD 17 CUDA_STANDARD 17 HIP_STANDARD 17)
-target_include_directories(doc_snippets PRIVATE .)
-target_compile_options(doc_snippets PRIVATE
-  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wno-unused;-Werror>")
-target_link_libraries(doc_snippets PRIVATE cprim::device cprim::hip)
-add_test(NAME doc_snippets
-  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target doc_snippets)
-
-add_test(NAME readme_shows_first_pipeline WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  COMMAND bash -c "[[ $(<README.md) == *\"$(<examples/first_pipeline.c)\"* ]]")
+cprim_add_test(manual snippets.c snippets.hip)
+target_include_directories(test_manual PRIVATE ${snippets})
 
 add_test(NAME changelog_opens_with_this_version
   COMMAND grep -m 1 "^## " ${PROJECT_SOURCE_DIR}/CHANGELOG.md)
@@ -30,4 +20,13 @@ find_package(Python QUIET COMPONENTS Interpreter)
 if(Python_FOUND AND NOT CPRIM_SANITIZE)
   add_test(NAME performance_page
     COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/performance_page.py)
+
+  # The other platforms' suites may run on another machine than the one that built them.
+  if(NOT CPRIM_INSTALL OR NOT cprim_platform STREQUAL "host")
+    set(selection -k "not TestLinking")
+  endif()
+  cprim_register_test(manual_pages
+    ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/manual.py ${selection})
+  set_property(TEST manual_pages APPEND PROPERTY ENVIRONMENT CPRIM_BUILD=${PROJECT_BINARY_DIR}
+    CPRIM_PROGRAM=$<TARGET_FILE:cprim_cli> CPRIM_PLATFORM=${cprim_platform})
 endif()

@@ -25,7 +25,7 @@ class PerformancePage(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
-        self.page = Path(shutil.copy(ROOT / "docs/performance.md", self.folder))
+        self.page = Path(shutil.copy(ROOT / "docs/timings/search.md", self.folder))
 
     def run_on(self, results, *options, **header):
         run = {"version": "1", "platform": "nvidia", "device": "H100", "runs": 9, "wrong": 0}
@@ -96,6 +96,40 @@ class PerformancePage(unittest.TestCase):
         self.assertIn("CUB", words)
         self.assertIn("64-bit keys: not measured", words)
 
+    def hunt(self, results, device="H100"):
+        run = {"version": "1", "platform": "nvidia", "device": device, "runs": 1, "wrong": 0}
+        (self.folder / "hunt.json").write_text(json.dumps({**run, "results": results}))
+        return "--hunt", self.folder / "hunt.json"
+
+    @unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
+    def test_the_slowest_cases_cover_every_mode_and_the_hunt(self):
+        results = [case(name, us, R=1) for name, us in [
+            ("count/zeros/U8/2", 2), ("count/zeros/U8/16", 3), ("count/zeros-apart/U8/2", 4),
+            ("count/dense-NE/U8/4", 500), ("keys/count/URLs/10", 6),
+            ("keys/count-apart/URLs/10", 200), ("keys/find_all/URLs/10", 7),
+            ("locate/search_n-random/U8/10", 8), ("new/suite", 9), ("reduce/add/U8", 10)]]
+        hunted = [case("hunt/1/count-apart/runs/U8/9", 30, R=1),
+                  case("hunt/2/count/runs/U8/9", 1, R=1),
+                  case("hunt/32/keys/runs/U8/9/5", 70, R=1), case("hunt/sort/3", 99, R=1)]
+        ended = self.run_on(results, *self.hunt(hunted))
+        self.assertEqual(ended.returncode, 0, ended.stderr)
+        page = self.page.read_text(encoding="utf-8")
+        self.assertEqual(re.findall(r"^\| `cprim_(\S+)` \| (.*) \| (.*) R \| `(.*)` \|$", page, re.M), [
+            ("count", "default", "3.00", "count/zeros/U8/16"),
+            ("count", "other comparisons", "500", "count/dense-NE/U8/4"),
+            ("count", "without overlap", "30.0", "hunt/1/count-apart/runs/U8/9"),
+            ("keys_count", "default", "70.0", "hunt/32/keys/runs/U8/9/5"),
+            ("keys_count", "without overlap", "200", "keys/count-apart/URLs/10"),
+            ("keys_find_all", "default", "7.00", "keys/find_all/URLs/10"),
+            ("new", "default", "9.00", "new/suite"),
+            ("search_n", "default", "8.00", "locate/search_n-random/U8/10")])
+        self.assertNotIn("hunt/2/", page)
+
+    def test_a_hunt_on_another_card_is_refused(self):
+        ended = self.run_on([], "--dry-run", *self.hunt([], device="H200"))
+        self.assertEqual(ended.returncode, 1)
+        self.assertIn("another card", ended.stderr)
+
     def test_a_bad_run_changes_nothing(self):
         before = self.page.read_bytes()
         bad_runs = [([], {"wrong": 1}, "wrong"), ([], {"platform": "host"}, "host"),
@@ -121,7 +155,7 @@ class PerformancePage(unittest.TestCase):
         self.assertEqual(prose_of(pages[0]), prose_of(before))
         self.assertIn("| `search/random/*` | 3.00 | 1.50 R | 10.0 × rocPRIM |", pages[0])
         self.assertIn("| `new/suite` | 7.00 |", pages[0])
-        self.assertIn("| `cprim_search` | 1.50 R | `search/random/U8/10` |", pages[0])
+        self.assertIn("| `cprim_search` | default | 1.50 R | `search/random/U8/10` |", pages[0])
         for plot in "headline", "key-length", "input-size":
             svg = ElementTree.parse(self.folder / f"plots/{plot}.svg")
             words = "".join(svg.getroot().itertext())

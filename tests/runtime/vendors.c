@@ -1,5 +1,5 @@
 /* What HIP does and CUDA does not, so that only a careful library works on both. `host` does it
- * too. docs/limits.md has the list. */
+ * too. docs/internals/runtime.md has the list. */
 #include "fixture.h"
 
 enum { SORTED = 1 << 12 };

@@ -1,4 +1,4 @@
-// The examples of docs/kernels.md, as a user's file that includes nothing else.
+// A user's file that includes nothing else.
 #include <cprim/device.hpp>
 
 __global__ void smooth(float *values, int rounds) {

@@ -16,7 +16,8 @@
  *       out-of-memory  allocations fail
  *
  * As in CUDA, a device is opened by selecting it, and by any call while it is current other than
- * one that only asks about devices. docs/limits.md lists what else `host` is strict about. */
+ * one that only asks about devices. docs/internals/runtime.md lists what else `host` is strict
+ * about. */
 #ifndef CPRIM_HOST_H
 #define CPRIM_HOST_H
 
