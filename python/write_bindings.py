@@ -26,6 +26,7 @@ KINDS = {
     "cprim_op": Kind("op", "int"),
     "const cprim_keys *": Kind("keys", "object"),
     "const cprim_motif *": Kind("motif", "object"),
+    "const cprim_motif_set *": Kind("motif_set", "object"),
 }
 
 

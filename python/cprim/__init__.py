@@ -7,8 +7,10 @@ docs/python.md is the manual.
 from . import _core
 from ._devices import Device, Report, check, devices
 from ._histogram import UniqueCounts, bincount, unique_counts
-from ._keys import KeyMatches, Keys, RowMatches
+from ._keys import KeyMatches, Keys
 from ._motif import Motif, MotifMatches
+from ._motifs import Motifs, MotifSetMatches
+from ._pattern_set import RowMatches
 from ._rows import Rows
 from ._scan import cumsum, reduce_rows
 from ._search import count, find, find_all, find_rows, rfind
@@ -22,6 +24,8 @@ __all__ = [
     "Keys",
     "Motif",
     "MotifMatches",
+    "MotifSetMatches",
+    "Motifs",
     "Report",
     "RowMatches",
     "Rows",

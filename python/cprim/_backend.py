@@ -179,6 +179,15 @@ class Backend:
         _library.copy(self.queue(), 0, items.ctypes.data, to)
         return to.source
 
+    def output_of(self, items: NDArray[np.int64]) -> Array:
+        """An output with these items, for data in any memory."""
+        if self.waits:
+            return self.from_numpy(items)
+        output = self.empty(items.shape)
+        if items.size:
+            self._upload(items, output)
+        return output
+
     def encode(self, numbers: NDArray[Any], type: int) -> NDArray[Any]:
         """The numbers as items, rounded as the data's library rounds."""
         return encode(numbers, type)

@@ -53,6 +53,9 @@ CALLS = [
     ),
     Call("Motif.find_all", ("motif_find_all",), lambda call: 2 * _int64(call.limit)),
     Call("Motif.count", ("motif_find_all",), lambda _: _int64()),
+    Call("Motifs.find_all", ("motif_set_find_all",), lambda call: 3 * _int64(call.limit)),
+    Call("Motifs.count", ("motif_set_count",), lambda call: _int64(len(call.motifs))),
+    Call("Motifs.find_rows", ("motif_set_find_all",), lambda call: 3 * _int64(call.row_count)),
     Call("sort", ("sort", "sort_rows"), lambda call: _items(*call.shape)),
     Call("argsort", ("sort", "sort_rows"), lambda call: _int64(*call.shape)),
     Call(

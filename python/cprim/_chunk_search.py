@@ -95,7 +95,7 @@ class Search(ABC):
 
     def _matches(self, pattern: Pattern, items: Any, overlapping: bool = True) -> Columns:
         if self.longest == 0:  # an empty key or set, whose matches cross no seam
-            return [_column(), _column()]
+            return [_column()] * max(self.result_count, 2)
         found = pattern.find_all(items, overlapping, device=self.device)
         return [read_numbers(column, "a result") for column in found]
 
@@ -151,7 +151,7 @@ class Count(Search):
 
 @dataclass(frozen=True)
 class CountEachKey(Search):
-    """A share has only the keys that occur and their counts, since most of a large set do not."""
+    """A share has only the keys or motifs that occur, since most of a large set do not."""
 
     keys: int
 
@@ -163,11 +163,11 @@ class CountEachKey(Search):
         counts = read_numbers(pattern.count(chunk, device=self.device), "a result")
         which = np.flatnonzero(counts)
         # A short key may lie wholly in the tail, where the seam finds it again.
-        _, in_tail = self._matches(pattern, chunk[max(len(chunk) - self.reach, 0) :])
+        in_tail = self._matches(pattern, chunk[max(len(chunk) - self.reach, 0) :])[1]
         return self.merge([which, counts[which]], [in_tail, np.full_like(in_tail, -1)])
 
     def _join(self, searched: Searched, from_tail: Columns, origin: int, covered: int) -> Share:
-        _, which = from_tail
+        which = from_tail[1]
         return Share(self.merge(searched.found, [which, np.ones_like(which)]))
 
     def _reduce(self, columns: Columns) -> Columns:

@@ -31,7 +31,7 @@ def _is_dask(data: object) -> bool:
 
 
 def goes_by_chunks(data: object, overlapping: bool, call: str) -> bool:
-    """For Keys and Motif. Without overlap, a column is copied into one array."""
+    """For Keys, Motif and Motifs. Without overlap, a column is copied into one array."""
     if _is_dask(data) and not overlapping:
         raise ValueError(
             f"{call} with overlapping=False does not take a Dask array, since each chunk would "

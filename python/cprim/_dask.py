@@ -20,7 +20,7 @@ Graph: TypeAlias = dict[Any, Task]
 
 FAN_IN = 16  # of the tree that merges the chunks' shares
 
-# For each set of keys, its task on the cluster that used it last.
+# For each set of keys or motifs, its task on the cluster that used it last.
 _on_cluster: WeakKeyDictionary[Pattern, Any] = WeakKeyDictionary()
 
 
@@ -33,12 +33,12 @@ def _is_kept(client: Any, task: Any) -> bool:
 def _task_of(pattern: Pattern) -> Any:
     """One task gives the pattern to all the others, so that a worker fetches it once.
 
-    A cluster keeps that of a set of keys, and so its tables, for later computations. Unlike what
+    A cluster keeps that of a set, and so its tables, for later computations. Unlike what
     Client.scatter sends, it survives the loss of every worker.
     """
     if not hasattr(pattern, "handle"):
         return dask.delayed(pattern, pure=True, traverse=False)
-    task = dask.delayed(pattern, name=f"cprim-keys-{pattern.handle}", traverse=False)
+    task = dask.delayed(pattern, name=f"cprim-set-{pattern.handle}", traverse=False)
     client = getattr(get_scheduler(), "__self__", None)
     if client is None or not is_from(type(client), "distributed", "Client"):
         return task

@@ -1,11 +1,8 @@
 """Many keys in one pass."""
 
 import operator
-import threading
-import uuid
 from collections.abc import Iterable
 from typing import Any, NamedTuple, SupportsIndex
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -16,12 +13,13 @@ from ._arguments import (
     packed,
     take_data,
 )
-from ._backend import Backend, RowArrays, host_array
+from ._backend import Queue, RowArrays, host_array
 from ._chunk_search import CountEachKey, FindAll
 from ._chunked import goes_by_chunks, search_chunks, take_limit
 from ._core import Array
 from ._dispatch import backend_of
 from ._key_list import as_rows, copy_keys, from_state, to_state
+from ._pattern_set import PatternSet, RowMatches
 from ._results import list_matches
 from ._rows import AnyRows, Rows, backend_of_rows, map_rows, run_in_batches
 from ._types import Data, Key
@@ -32,17 +30,7 @@ class KeyMatches(NamedTuple):
     which: Any
 
 
-class RowMatches(NamedTuple):
-    positions: Any
-    which: Any
-    counts: Any
-
-
-# PyTorch's operators take no objects, so they find a set by its handle.
-BY_HANDLE: "WeakValueDictionary[str, Keys]" = WeakValueDictionary()
-
-
-class Keys:
+class Keys(PatternSet):
     """A set of keys to search for together. They are numbered from 0, in the order given.
 
     The first search on a device, in data of a type, builds the set's tables there and waits.
@@ -51,10 +39,7 @@ class Keys:
     def __init__(self, keys: "Iterable[Key] | Rows", ignore_case: bool = False) -> None:
         self._keys = copy_keys(keys)
         self._ignore_case = ignore_case
-        self._tables: dict[tuple[int, int], object] = {}
-        self._building = threading.Lock()
-        self.handle = uuid.uuid4().hex
-        BY_HANDLE[self.handle] = self
+        super().__init__()
 
     def __len__(self) -> int:
         return len(self._keys.offsets) - 1
@@ -70,26 +55,14 @@ class Keys:
         elif version == 2:
             self._keys = from_state(state)
         else:
-            raise ValueError(f"this pickle of Keys has version {version}; upgrade cprim")
+            raise self._unknown_pickle(version)
 
     def _longest(self) -> int:
         return int(np.diff(self._keys.offsets).max(initial=0))
 
-    def _build_table(self, backend: Backend, type: int) -> object:
-        flags = _core.IGNORE_CASE if self._ignore_case else 0
-        rows = as_rows(self._keys, type)
-        gpu, stream, _, _, join = backend.queue()
-        return _library.keys_create((gpu, stream, None, 0, join), flags, rows)
-
-    def _table(self, backend: Backend, type: int) -> object:
-        place = backend.gpu, type
-        if place not in self._tables:
-            if backend.is_capturing():
-                raise ValueError("a graph cannot build the keys' tables; search once before it")
-            with self._building:  # a large set would not fit the device once for each thread
-                if place not in self._tables:
-                    self._tables[place] = self._build_table(backend, type)
-        return self._tables[place]
+    def _build_table(self, queue: Queue, type: int) -> object:
+        flags = match_flags(True, self._ignore_case)
+        return _library.keys_create(queue, flags, as_rows(self._keys, type))
 
     @lets_go
     def find_all(

@@ -21,6 +21,23 @@ SYNTAXES: dict[Syntax, int] = {
 }
 
 
+def check_syntax(syntax: str) -> None:
+    if syntax not in SYNTAXES:
+        raise ValueError(f"syntax is {syntax!r}; use one of {', '.join(map(repr, SYNTAXES))}")
+
+
+def parse_motif(text: str | bytes, syntax: Syntax, mismatches: int) -> tuple[object, int]:
+    """The library's motif, and the length of a match."""
+    check_syntax(syntax)
+    encoded = text.encode() if isinstance(text, str) else text
+    if not isinstance(encoded, bytes):
+        raise TypeError(f"text is a {type(text).__name__}; give a str or bytes")
+    if b"\0" in encoded:
+        raise ValueError(r"text has a zero byte; write it as \x00, in a raw string")
+    most = min(take_count(mismatches, "mismatches"), 2**32 - 1)
+    return _library.motif_create(encoded, SYNTAXES[syntax], most)
+
+
 class MotifMatches(NamedTuple):
     positions: Any
     mismatches: Any
@@ -36,15 +53,7 @@ class Motif:
         mismatches: int = 0,
         ignore_case: bool = False,
     ) -> None:
-        if syntax not in SYNTAXES:
-            raise ValueError(f"syntax is {syntax!r}; use one of {', '.join(map(repr, SYNTAXES))}")
-        encoded = text.encode() if isinstance(text, str) else text
-        if not isinstance(encoded, bytes):
-            raise TypeError(f"text is a {type(text).__name__}; give a str or bytes")
-        if b"\0" in encoded:
-            raise ValueError(r"text has a zero byte; write it as \x00, in a raw string")
-        most = min(take_count(mismatches, "mismatches"), 2**32 - 1)
-        self._motif, self._length = _library.motif_create(encoded, SYNTAXES[syntax], most)
+        self._motif, self._length = parse_motif(text, syntax, mismatches)
         self._ignore_case = ignore_case
         self._arguments = text, syntax, mismatches, ignore_case
 

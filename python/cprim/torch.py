@@ -1,12 +1,12 @@
 """Importing this registers the package's calls as torch.ops.cprim.*.
 
 They take the same arguments, with tensors for keys, and work under torch.compile(fullgraph=True)
-and in CUDA graphs. Their results have a fixed size, so a `limit` is required. In place of Rows,
-give their items, and `offsets` as the last argument.
+and, unless the call waits, in CUDA graphs. Their results have a fixed size, so a `limit` is
+required. In place of Rows, give their items, and `offsets` as the last argument.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import Parameter, signature
 from operator import attrgetter
 from sys import modules
@@ -16,8 +16,10 @@ from typing import Any, Literal, get_origin
 import torch
 
 from ._calls import CALLS, Call
-from ._keys import BY_HANDLE, Keys
+from ._keys import Keys
 from ._motif import Motif
+from ._motifs import Motifs
+from ._pattern_set import BY_HANDLE, PatternSet
 from ._rows import AnyRows, Rows
 from ._torch import refuse_gradient
 from ._types import sum_dtype
@@ -28,16 +30,27 @@ _library = torch.library.Library("cprim", "DEF")
 _SCHEMA_TYPES = {bool: "bool", int: "SymInt", str: "str", str | bytes: "str", Literal: "str"}
 
 
-def _find_keys(handle: str) -> Keys:
-    keys = BY_HANDLE.get(handle)
-    if keys is None:
-        raise ValueError("keys is not the handle of a cprim.Keys that is still alive")
-    return keys
+# By the name of the parameter that takes a set's handle.
+_SETS: dict[str, type[PatternSet]] = {"keys": Keys, "motifs": Motifs}
+
+
+def _find_set(parameter: str, handle: str) -> PatternSet:
+    found, kind = BY_HANDLE.get(handle), _SETS[parameter]
+    if not isinstance(found, kind):
+        raise ValueError(
+            f"{parameter} is not the handle of a cprim.{kind.__name__} that is still alive"
+        )
+    return found
+
+
+def _by_handle(parameter: str) -> tuple[list[Parameter], Callable[[str], PatternSet]]:
+    handle = Parameter(parameter, Parameter.POSITIONAL_OR_KEYWORD, annotation=str)
+    return [handle], partial(_find_set, parameter)
 
 
 # An operator takes no objects. For each class: what stands for one, and what makes one of that.
 _OBJECTS: dict[str, tuple[list[Parameter], Callable[..., Any]]] = {
-    "Keys": ([Parameter("keys", Parameter.POSITIONAL_OR_KEYWORD, annotation=str)], _find_keys),
+    **{kind.__name__: _by_handle(parameter) for parameter, kind in _SETS.items()},
     "Motif": (list(signature(Motif).parameters.values()), lru_cache(maxsize=256)(Motif)),
 }
 
@@ -109,8 +122,8 @@ class _Operator:
         call.shape = data.shape
         if self._takes_rows:
             call.row_count = data.shape[0] if call.offsets is None else call.offsets.shape[0] - 1
-        if "keys" in names:
-            call.keys = _find_keys(call.keys)
+        for name in _SETS.keys() & names:
+            setattr(call, name, _find_set(name, getattr(call, name)))
         results = self._call.results(call)
         if any(kind != "int64" for kind, _ in results):
             refuse_gradient(data)

@@ -7,6 +7,7 @@
 
 static const char KEYS[] = "cprim.keys";
 static const char MOTIF[] = "cprim.motif";
+static const char MOTIF_SET[] = "cprim.motif_set";
 
 enum { MAX_ARGUMENTS = 8 };
 
@@ -19,6 +20,7 @@ typedef union argument {
     cprim_op op;
     cprim_keys *keys;
     const cprim_motif *motif;
+    cprim_motif_set *motif_set;
     void *address;
 } argument;
 
@@ -80,6 +82,11 @@ static int to_keys(PyObject *object, void *keys) {
 static int to_motif(PyObject *object, void *motif) {
     *(const cprim_motif **)motif = PyCapsule_GetPointer(object, MOTIF);
     return *(const cprim_motif **)motif != NULL;
+}
+
+static int to_motif_set(PyObject *object, void *set) {
+    *(cprim_motif_set **)set = PyCapsule_GetPointer(object, MOTIF_SET);
+    return *(cprim_motif_set **)set != NULL;
 }
 
 /* ---- Running */
@@ -306,11 +313,55 @@ static PyObject *motif_create(PyObject *Py_UNUSED(module), PyObject *args) {
     return Py_BuildValue("Nn", capsule, (Py_ssize_t)length);
 }
 
+static void destroy_motif_set(PyObject *capsule) {
+    cprim_motif_set *const set = PyCapsule_GetPointer(capsule, MOTIF_SET);
+    if (!is_forked()) {
+        PyThreadState *const thread = PyEval_SaveThread();
+        cprim_motif_set_destroy(set);
+        PyEval_RestoreThread(thread);
+    }
+}
+
+static cprim_status invoke_motif_set_create(call *c) {
+    return cprim_motif_set_create(c->queue, (cprim_motif *const *)c->arguments[0].address,
+                                  c->arguments[1].size, &c->arguments[2].motif_set, &c->options);
+}
+
+static PyObject *motif_set_create(PyObject *Py_UNUSED(module), PyObject *args) {
+    call *const c = &(call){0};
+    PyObject *capsules = NULL;
+    if (!PyArg_ParseTuple(args, "O&IO!", to_queue, c, &c->options.flags, &PyTuple_Type,
+                          &capsules)) {
+        return NULL;
+    }
+    const Py_ssize_t count = PyTuple_Size(capsules);
+    cprim_motif **const motifs = (cprim_motif **)PyMem_Calloc((size_t)count, sizeof(cprim_motif *));
+    if (motifs == NULL) {
+        return PyErr_NoMemory();
+    }
+    bool are_motifs = true;
+    for (Py_ssize_t i = 0; are_motifs && i < count; i++) {
+        motifs[i] = PyCapsule_GetPointer(PyTuple_GetItem(capsules, i), MOTIF);
+        are_motifs = motifs[i] != NULL;
+    }
+    c->arguments[0].address = (void *)motifs;
+    c->arguments[1].size = (size_t)count;
+    const bool is_made = are_motifs && run(c, invoke_motif_set_create, args);
+    PyMem_Free((void *)motifs);
+    cprim_motif_set *const set = c->arguments[2].motif_set;
+    PyObject *const capsule = is_made ? PyCapsule_New(set, MOTIF_SET, destroy_motif_set) : NULL;
+    if (capsule == NULL && set != NULL) {
+        cprim_motif_set_destroy(set);
+    }
+    return capsule;
+}
+
 int add_calls(PyObject *module) {
 #define FUNCTION(name) {#name, name, METH_VARARGS, NULL}
 #define CALL(name, ...) FUNCTION(name),
     static PyMethodDef functions[] = {FUNCTION(keys_create),
                                       FUNCTION(motif_create),
+                                      FUNCTION(motif_set_create),
                                       FUNCTION(copy),
                                       FUNCTION(finish),
                                       FUNCTION(hold),

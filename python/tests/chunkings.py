@@ -25,6 +25,7 @@ def random_calls(rng: np.random.Generator) -> list[Callable[[Any], Any]]:
     key = random_text(rng, rng.integers(1, 3)) * rng.integers(1, 5) + b"a" * rng.integers(2)
     keys = cprim.Keys([key, "a", "ab", key[:2], "bbbA"])
     motif = cprim.Motif("a?bA", mismatches=1)
+    motifs = cprim.Motifs(["a?bA", "b", "[ab]a"], mismatches=[1, 0, 0])
     modes = {"ignore_case": bool(rng.integers(2))}
     limit = rng.choice([None, None, 0, 3, 500])
     return [
@@ -39,4 +40,6 @@ def random_calls(rng: np.random.Generator) -> list[Callable[[Any], Any]]:
         partial(keys.find_all, limit=limit),
         motif.count,
         partial(motif.find_all, limit=limit),
+        motifs.count,
+        partial(motifs.find_all, limit=limit),
     ]

@@ -1,4 +1,4 @@
-"""Every operator of torch.ops.cprim in one function, and what it should give."""
+"""Every operator of torch.ops.cprim that a graph can capture, and what it should give."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ import cprim.torch
 from cprim._calls import CALLS
 
 KEYS = cprim.Keys(["ab", "bca", "c"])
+MOTIFS = cprim.Motifs(["a?cb", "[ab]c"], mismatches=[1, 0])
 
 
 def random_inputs(rng: np.random.Generator, device: str, rows: int = 6) -> list[torch.Tensor]:
@@ -40,6 +41,8 @@ def call_all(matrix: torch.Tensor, key: torch.Tensor, lengths: torch.Tensor) -> 
         *ops.keys_find_rows(matrix, KEYS.handle),
         *ops.motif_find_all(data, "a?cb", mismatches=1, limit=9),
         ops.motif_count(data, "A?", ignore_case=True),
+        *ops.motifs_find_all(data, MOTIFS.handle, limit=9),
+        ops.motifs_count(data, MOTIFS.handle),
         ops.find_rows(data, key - 32, ignore_case=True, offsets=offsets),
         *ops.keys_find_rows(data, KEYS.handle, offsets),
         ops.reduce_rows(data.int(), "add", offsets),
@@ -72,6 +75,8 @@ def check_all(results: list[torch.Tensor], *inputs: torch.Tensor) -> None:
         *KEYS.find_rows(matrix),
         *cprim.Motif("a?cb", mismatches=1).find_all(data, limit=9),
         cprim.Motif("a?").count(data),
+        *MOTIFS.find_all(data, limit=9),
+        MOTIFS.count(data),
         cprim.find_rows(rows, key),
         *KEYS.find_rows(rows),
         cprim.reduce_rows(rows, "add"),
@@ -104,6 +109,7 @@ class Recorder(TorchDispatchMode):
 def opcheck_all(*inputs: torch.Tensor) -> None:
     with Recorder() as recorder:
         call_all(*inputs)
+        torch.ops.cprim.motifs_find_rows(inputs[0], MOTIFS.handle)
     assert len({operator for operator, _, _ in recorder.calls}) == len(CALLS)
     for call in recorder.calls:
         assert set(torch.library.opcheck(*call).values()) == {"SUCCESS"}

@@ -29,7 +29,7 @@ def test_every_call_is_in_the_table() -> None:
     functions = {name for name in cprim.__all__ if inspect.isfunction(getattr(cprim, name))}
     methods = {
         f"{owner.__name__}.{name}"
-        for owner in (cprim.Keys, cprim.Motif)
+        for owner in (cprim.Keys, cprim.Motif, cprim.Motifs)
         for name in vars(owner)
         if not name.startswith("_")
     }

@@ -62,6 +62,7 @@ def test_a_key_that_overlaps_itself_in_many_chunks() -> None:
         assert cprim.count(data, key).compute() == text.count(key)
     assert cprim.Keys([]).count(data).compute().tolist() == []
     assert cprim.Keys([]).find_all(data).which.compute().tolist() == []
+    assert cprim.Motifs([]).find_all(data).mismatches.compute().tolist() == []
 
 
 @pytest.mark.usefixtures("in_this_process")
@@ -98,6 +99,7 @@ def test_refused() -> None:
         (lambda: keys.find_all(data, overlapping=False), "Keys.find_all with overlapping=False"),
         (lambda: motif.count(data, overlapping=False), "Motif.count with overlapping=False"),
         (lambda: motif.find_all(data, False), "Motif.find_all with overlapping=False"),
+        (lambda: cprim.Motifs(["a"]).count(data, False), "Motifs.count with overlapping=False"),
         (lambda: cprim.find(data[data > 2], 1), "compute_chunk_sizes"),
         (lambda: cprim.find(data[None], 1), "data has 2 dimensions"),
         (lambda: cprim.find(data, 300), "300, which uint8"),

@@ -42,6 +42,16 @@ def test_operators_give_every_match_of_many_keys_or_a_motif_by_default() -> None
     assert ops.count(data, data[:2]) == b"aaab".count(b"aa")
 
 
+def test_operators_of_many_motifs() -> None:
+    ops, data = torch.ops.cprim, torch.tensor(list(b"aaab"), dtype=torch.uint8)
+    motifs = cprim.Motifs(["a?", "b"])
+    assert ops.motifs_count(data, motifs.handle, overlapping=False).tolist() == [2, 0]
+    found = ops.motifs_find_rows(data, motifs.handle, torch.tensor([0, 1, 4]))
+    assert [column.tolist() for column in found] == [[-1, 0], [-1, 0], [0, 3]]
+    with pytest.raises(ValueError, match=r"not the handle of a cprim\.Keys"):
+        ops.keys_count(data, motifs.handle)
+
+
 def test_opcheck(rng: np.random.Generator) -> None:
     opcheck_all(*random_inputs(rng, "cpu"))
 

@@ -79,8 +79,14 @@ def test_a_graph_replays_with_new_data(rng: np.random.Generator) -> None:
 def test_a_call_that_would_wait_leaves_the_capture_valid() -> None:
     data = torch.arange(9, device="cuda")
     cprim.find(data, [4])
+    letters, motifs = data.byte(), cprim.Motifs(["?"])
+    motifs.count(letters)
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
+        with pytest.raises(ValueError, match="count with overlapping=False waits"):
+            motifs.count(letters, overlapping=False)
+        with pytest.raises(ValueError, match="find_rows waits"):
+            motifs.find_rows(letters[None])
         with pytest.raises(ValueError, match="give a limit"):
             cprim.find_all(data, [4])
         with pytest.raises(ValueError, match="search once before"):
