@@ -21,6 +21,7 @@ add_library(cprim_cli_objects OBJECT EXCLUDE_FROM_ALL
   grep/grep.c
   grep/held_line.c
   grep/lines.c
+  grep/pattern.c
   grep/run.c
   input/batch.c
   input/convert.c
@@ -40,7 +41,9 @@ add_library(cprim_cli_objects OBJECT EXCLUDE_FROM_ALL
   keys/list_file.c
   keys/motif_list.c
   keys/numbers.c
+  keys/order.c
   keys/table_row.c
+  pipeline/boundaries.c
   pipeline/gpu.c
   pipeline/listing.c
   pipeline/pattern.c

@@ -4,6 +4,8 @@
 
 #include "pipeline/pipeline.h"
 
+#include <ctype.h>
+
 /* Each overrides those before it. */
 typedef enum grep_output {
     GREP_LINES,
@@ -26,6 +28,22 @@ typedef struct grep_request {
     key_list keys;
     bool has_empty_key; /* which the library does not take */
 } grep_request;
+
+static inline bool is_word(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_';
+}
+
+/* ---- pattern.c */
+
+/* `wanted` may point to the other two, so this must not move. */
+typedef struct grep_pattern {
+    pattern wanted;
+    boundary_rule rule;
+    key_list flagged_keys;
+} grep_pattern;
+
+void open_grep_pattern(grep_pattern *self, const grep_request *request);
+void close_grep_pattern(grep_pattern *self, gpu *device);
 
 /* ---- lines.c */
 

@@ -3,7 +3,6 @@
 #include "grep/grep.h"
 #include "grep/held_line.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -80,10 +79,6 @@ void close_grep_report(void *report) {
     free_held(&self->held);
     free(self->match.data);
     free(self);
-}
-
-static bool is_word(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
 }
 
 static uint64_t in_file(const grep_report *self, size_t index) {
@@ -359,6 +354,11 @@ verdict report_lines(void *report, printer *to, searcher *from, const segment *p
     size_t next = part->begin;
     if (!self->wanted->is_overlapping) {
         next += larger(self->file.match_end, part->origin) - part->origin;
+    }
+    /* The device takes a segment's start for a word's, and a false match there may hide others. */
+    if (self->wanted->boundaries != NULL && !self->wanted->is_overlapping &&
+        is_word(byte_before(self, part->begin, 1))) {
+        next = larger(next, part->begin + 1);
     }
     for (match_list matches; !is_satisfied(self) && next_matches(from, part, &next, &matches);) {
         take_matches(self, from, &matches);

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool complain_of_key(const key_list *keys, uint32_t line, const char *format, ...) {
     char cause[1024];
@@ -70,36 +69,6 @@ bool add_key(key_list *keys, key_syntax syntax, const char *text, size_t size, u
 void name_last_key(key_list *keys, const char *name) {
     keys->names = grow(keys->names, &keys->names_room, keys->count, sizeof(char *));
     keys->names[keys->count - 1] = new_text("%s", name);
-}
-
-typedef struct key_span {
-    const char *bytes;
-    size_t size;
-} key_span;
-
-static int compare_longer_first(const void *a, const void *b) {
-    const key_span *const left = a;
-    const key_span *const right = b;
-    return left->size == right->size  ? memcmp(left->bytes, right->bytes, left->size)
-           : left->size > right->size ? -1
-                                      : 1;
-}
-
-void sort_distinct_keys(key_list *keys) {
-    key_span *const spans = allocate_zeros(keys->count, sizeof *spans);
-    for (size_t k = 0; k < keys->count; k++) {
-        spans[k] = (key_span){key_bytes(keys, k), key_length(keys, k) * keys->type->bytes};
-    }
-    qsort(spans, keys->count, sizeof *spans, compare_longer_first);
-    key_list sorted = {.type = keys->type};
-    for (size_t k = 0; k < keys->count; k++) {
-        if (k == 0 || compare_longer_first(&spans[k - 1], &spans[k]) != 0) {
-            (void)add_key(&sorted, KEY_BYTES, spans[k].bytes, spans[k].size, 0);
-        }
-    }
-    free(spans);
-    free_keys(keys);
-    *keys = sorted;
 }
 
 void free_keys(key_list *keys) {

@@ -9,7 +9,8 @@
 enum {
     LONGEST_KEY_MIB = 64,       /* a few copies of that length are in memory at once */
     LONGEST_LISTED_KEY_MIB = 1, /* the library's limit, */
-    MOST_KEYS = 1 << 26,        /* as is this */
+    MOST_KEYS = 1 << 26,        /* as are this */
+    ALL_KEYS_MIB = 2048,        /* and this */
     MOST_MOTIFS = 1 << 20
 };
 
@@ -44,9 +45,14 @@ void name_last_key(key_list *keys, const char *name);
 /* Complains that "the key", or "line 3 of PATH", and so on. Returns false. */
 bool complain_of_key(const key_list *keys, uint32_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void free_keys(key_list *keys);
+
+/* ---- order.c */
+
 /* Drops repeated keys, and puts longer ones first. The lines no longer hold. */
 void sort_distinct_keys(key_list *keys);
-void free_keys(key_list *keys);
+/* The most keys that can match at one position, since each is a prefix of the next. */
+size_t nesting_depth(const key_list *keys, bool ignore_case);
 
 /* ---- key_file.c */
 

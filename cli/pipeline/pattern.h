@@ -3,11 +3,13 @@
 #define CPRIM_CLI_PATTERN_H
 
 #include "keys/keys.h"
+#include "pipeline/boundaries.h"
 #include "pipeline/gpu.h"
 
 typedef struct pattern {
     const key_list *keys;
-    uint32_t flags;      /* CPRIM_IGNORE_CASE and CPRIM_BITWISE */
+    const boundary_rule *boundaries; /* if the keys have its flags, which the text then gets too */
+    uint32_t flags;                  /* CPRIM_IGNORE_CASE and CPRIM_BITWISE */
     bool is_overlapping; /* otherwise it takes the leftmost match, the longest there, and goes on */
     size_t count;        /* of keys, or of motifs */
     uint32_t *lengths;   /* of each */

@@ -13,7 +13,12 @@ void open_searcher(searcher *self, gpu *device, size_t batch_bytes) {
         CPRIM_QUEUE_NON_BLOCKING | (self->is_timed ? CPRIM_QUEUE_PROFILING : 0), &self->queue));
     /* More than start at one position, so that each round gets further. */
     self->capacity = smaller(batch_bytes, MOST_MATCHES) + wanted->count;
-    const size_t item_bytes = round_up(batch_bytes, ALIGNMENT);
+    size_t searched_bytes = batch_bytes;
+    if (wanted->boundaries != NULL) {
+        self->flagged = allocate_zeros(batch_bytes, sizeof *self->flagged);
+        searched_bytes *= sizeof *self->flagged;
+    }
+    const size_t item_bytes = round_up(searched_bytes, ALIGNMENT);
     const size_t list_bytes = round_up(self->capacity * sizeof(uint32_t), ALIGNMENT);
     const size_t lists = wanted->motifs != NULL ? 3 : 2;
     void *memory = NULL;
@@ -32,6 +37,7 @@ void close_searcher(searcher *self) {
         (void)cprim_free(self->queue, self->total);
         (void)cprim_queue_destroy(self->queue);
     }
+    free(self->flagged);
     free(self->listed.positions);
     free(self->listed.keys);
     free(self->listed.mismatches);
@@ -65,7 +71,16 @@ static void list_range(searcher *self, size_t first, size_t limit) {
 
 void search_batch(searcher *self, const batch *searched) {
     self->searched = searched;
-    require(cprim_memcpy(self->queue, self->items, searched->bytes,
+    const void *items = searched->bytes;
+    if (self->wanted->boundaries != NULL) {
+        for (size_t i = 0; i < searched->segment_count; i++) {
+            const segment *const part = &searched->segments[i];
+            flag_boundaries(self->wanted->boundaries, searched->bytes + part->begin,
+                            part->end - part->begin, self->flagged + part->begin);
+        }
+        items = self->flagged;
+    }
+    require(cprim_memcpy(self->queue, self->items, items,
                          searched->items * self->wanted->keys->type->bytes, NULL));
     list_range(self, 0, searched->items);
 }

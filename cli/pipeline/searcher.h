@@ -43,6 +43,7 @@ typedef struct searcher {
     match_list on_device;
 
     const batch *searched;
+    uint16_t *flagged; /* its items, if the pattern has boundaries */
     /* `listed` has the matches that lie in [first, limit) and start before `covered`. */
     size_t first, covered, limit;
     match_list listed;

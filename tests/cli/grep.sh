@@ -121,6 +121,33 @@ corners() {
     input=folder/odd like_grep -c the - folder - missing
 }
 
+# Keys that are prefixes of each other, in random text whose words cross the pieces' ends.
+nested_keys() {
+    local round size picked flags
+    scratch=$PWD
+    RANDOM=$seed
+    for ((round = 0; round < rounds / 20; round++)); do
+        for ((size = 0; size < 300; size++)); do
+            pick a a a aa A b ' ' ' ' - - $'\n'
+            printf %s "$picked"
+        done >text
+        printf aa >short
+        printf '%s\n' a aa aaa Aaaa 'a a' 'a a a' a- a-- a-a 'aa b' >words
+        printf '%s\n' - -a -aa '-a a' ' a' >others
+        local -x CPRIM_PIECE_BYTES=$((24 + round * 40))
+        for flags in -nbow -bowi -nw -vcw -nx; do
+            like_grep "$flags" -f words short text short
+        done
+        like_grep -bow -f words -f others text
+        like_grep -nw -f words -f others text
+    done
+    # A piece starts inside the word "aa", where "a a" would hide the "a a a" that follows.
+    printf '       aa a a a b      \n' >text
+    CPRIM_PIECE_BYTES=8 like_grep -bow -e a -e 'a a' -e 'a a a' text
+    printf '\xef\xbb\xbfaa\r\naaaa\nb\xbfa\n\xbfa\nAAA\na\rb' >text
+    expect 0 $'1:aa 4:\xbfa 5:AAA' -noix -e a -e aa -e aaa -e $'\xbfa' text
+}
+
 long_names() {
     make_tree
     like_grep --regexp=THE --ignore-case --word-regexp --line-number --byte-offset --only-matching \
@@ -232,5 +259,5 @@ messages() {
     "$program" grep --help | grep -q -e --max-count || fail 'no help'
 }
 
-run_groups even_rounds odd_rounds corners long_names many_files streams whole_lines packed_files \
-    long_line long_path messages
+run_groups even_rounds odd_rounds corners nested_keys long_names many_files streams whole_lines \
+    packed_files long_line long_path messages
