@@ -1,5 +1,6 @@
-/* Cases named suffix/FAMILY/ROWSxTOKENS/LONGEST, of I32 tokens, with all three outputs. A few rows
- * come over and over, and the host works out their answers. */
+/* Cases named suffix/FAMILY/ROWSxTOKENS/LONGEST, of I32 tokens, with all three outputs, and
+ * scaling/longest_suffix/FAMILY/TOKENS, of one row with no limit to the length. A few rows come
+ * over and over, and the host works out their answers. */
 #include "search/letters.h"
 
 #include <math.h>
@@ -8,7 +9,18 @@
 
 enum { SHORTEST = 2, DRAFT = 8, DISTINCT_ROWS = 4, VOCABULARY = 50000 };
 
-typedef enum token_family { RANDOM, ZIPF, CONSTANT, PERIODIC, RUNS, FIBONACCI } token_family;
+typedef enum token_family {
+    RANDOM,
+    ZIPF,
+    CONSTANT,
+    PERIODIC,
+    LONG_PERIOD,
+    RUNS,
+    FIBONACCI
+} token_family;
+
+static const char *const names[] = {"random",      "Zipf", "constant", "periodic",
+                                    "long-period", "runs", "Fibonacci"};
 
 typedef struct suffix_case {
     token_family family;
@@ -33,6 +45,8 @@ static int32_t token_at(token_family family, size_t i, uint64_t *random) {
         return 7;
     case PERIODIC:
         return (int32_t)(i % 17);
+    case LONG_PERIOD:
+        return (int32_t)(i % 100003);
     case RUNS:
         return bits % 3000 == 0 ? 8 : 7;
     default:
@@ -131,8 +145,20 @@ static void measure(suffix_case shape) {
     free(numbers);
 }
 
+static void measure_scaling(void) {
+    enum { TOKENS = 1 << 20 };
+    const token_family families[] = {ZIPF, CONSTANT, PERIODIC, LONG_PERIOD, FIBONACCI};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (size_t n = TOKENS; n <= (size_t)10 * TOKENS; n *= 10) {
+            if (n * sizeof(int32_t) <= bench.bytes &&
+                bench_begin_case("scaling/longest_suffix/%s/%zu", names[families[i]], n)) {
+                measure((suffix_case){families[i], 1, n, n});
+            }
+        }
+    }
+}
+
 void bench_suffixes(void) {
-    const char *const names[] = {"random", "Zipf", "constant", "periodic", "runs", "Fibonacci"};
     const suffix_case cases[] = {{RANDOM, 256, 32768, 5},      {ZIPF, 256, 32768, 5},
                                  {RANDOM, 256, 131072, 5},     {ZIPF, 256, 131072, 5},
                                  {ZIPF, 1024, 32768, 5},       {RANDOM, 32, 8192, 5},
@@ -151,4 +177,5 @@ void bench_suffixes(void) {
             measure(*each);
         }
     }
+    measure_scaling();
 }

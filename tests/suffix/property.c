@@ -85,6 +85,53 @@ Test(property, repeats_that_span_parts_and_chunks) {
     }
 }
 
+/* From the row's end, one period goes on in stretches that other letters end. */
+static void make_stretches(uint64_t *random, uint8_t *letters, size_t n) {
+    const size_t period = 1 + test_random_below(random, (size_t)2 << test_random_below(random, 18));
+    uint8_t *const unit = test_malloc(period);
+    test_random_bytes(random, unit, period);
+    /* A few lengths, so that stretches often end just where the first does. */
+    const size_t step = n / 12;
+    size_t left = 0;
+    for (size_t i = 0, phase = 0; i < n; i++) {
+        if (left == 0) {
+            left = (3 + test_random_below(random, 3)) * step + test_random_below(random, 2);
+            phase = 0;
+        }
+        left--;
+        letters[n - 1 - i] = (uint8_t)(unit[phase++ % period] ^ (left == 0 ? 1 : 0));
+    }
+    free(unit);
+}
+
+/* The grid takes the rounds of a row that is alone, and one block those of a row among many. */
+Test(property, repeats_that_take_rounds) {
+    enum { ROWS = 40 };
+    const row_family families[] = {ROW_PERIODIC, ROW_FIBONACCI, ROW_NESTED, ROW_THUE_MORSE};
+    uint64_t random = test_seeds().at[0];
+    for (size_t round = 0; round < test_by_effort(2, 6, 400); round++) {
+        const size_t n = (9 + round / 6 % 4 * 8) * CPRIM_SUFFIX_CHUNK + round;
+        const size_t begins[ROWS] = {0};
+        const size_t ends[ROWS] = {n};
+        uint8_t *const letters = test_malloc(n);
+        if (round % 3 == 1) {
+            make_row(families[round / 3 % COUNT_OF(families)], &random, letters, n);
+        } else {
+            make_stretches(&random, letters, n);
+        }
+        const size_t longest = n / 4 + test_random_below(&random, n / 4);
+        suffix_setup setup = one_row(letters, &n, test_random(&random) % 3 == 0 ? longest : n);
+        setup.rows = round % 2 == 0 ? 1 : ROWS;
+        setup.begins = begins;
+        setup.ends = ends;
+        setup.flags = (uint32_t)test_random(&random) & CPRIM_LATEST;
+        setup.type = round < 6 ? CPRIM_U8 : CPRIM_U8 + (cprim_type)(round % 8);
+        setup.skew = round;
+        check_suffixes(&setup);
+        free(letters);
+    }
+}
+
 Test(property, many_short_rows) {
     enum { ROWS = 700, ITEMS = 40 };
     static uint8_t letters[ROWS * ITEMS];

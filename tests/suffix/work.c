@@ -1,5 +1,7 @@
-/* On `host`, which counts loads: the work does not grow with `longest`. */
+/* On `host`, which counts loads: the work for an item grows neither with `longest` nor
+ * with the row. */
 #include "harness.h"
+#include "search/suffix/tuning.h"
 
 #include <cprim_host.h>
 
@@ -20,4 +22,16 @@ Test(work, a_periodic_row_is_read_a_few_times_whatever_the_length) {
                       "family %d, %s: %.1f loads an item", family, test_description(), loads);
         }
     }
+}
+
+/* If each chunk extended its own shifts to the row's end, this would take over 40 loads an item. */
+Test(work, a_long_periodic_row_is_read_a_few_times) {
+    static uint8_t letters[20 * CPRIM_SUFFIX_CHUNK];
+    const size_t n = sizeof letters;
+    memset(letters, 7, n);
+    const suffix_setup setup = one_row(letters, &n, n);
+    const uint64_t before = cprim_host_count().loads;
+    check_suffixes(&setup);
+    const double loads = (double)(cprim_host_count().loads - before) / (double)n;
+    cr_assert(loads > 1 && loads < 16, "%.1f loads an item", loads);
 }

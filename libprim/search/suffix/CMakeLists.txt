@@ -1,1 +1,1 @@
-cprim_add_sources(cprim_objects api.c suffix.hip)
+cprim_add_sources(cprim_objects api.c long_repeats.hip suffix.hip)

@@ -22,14 +22,57 @@ static void plan(const cprim_call *call, cprim_suffix_job *job) {
     }
 }
 
+static void plan_rounds(cprim_suffix_job *job) {
+    const size_t items = job->input.items.count;
+    if (smaller(job->longest, items) <= CPRIM_SUFFIX_WITHOUT_ROUNDS) {
+        return;
+    }
+    const size_t rows = larger(job->input.begins.count, 1);
+    const size_t mean = items / rows;
+    /* A group for each chunk, as far as the spare ones go. One row may have all the items. */
+    const size_t part_chunks = (size_t)job->parts * CPRIM_SUFFIX_CHUNK;
+    const size_t for_mean = mean / part_chunks + 1;
+    const size_t for_all = items / part_chunks + 1;
+    job->part_groups =
+        (uint32_t)smaller(for_mean + CPRIM_SUFFIX_SPARE_GROUPS / (rows * job->parts), for_all);
+    if (job->parts == 1 && job->part_groups == 1) { /* no row could have a second group */
+        job->part_groups = 0;
+    }
+    size_t matched = 2 * smaller(mean / job->parts, CPRIM_SUFFIX_CHUNK);
+    while (job->parts > 1 && matched < smaller(job->longest, mean)) {
+        matched *= CPRIM_SUFFIX_GROWTH;
+        job->grid_rounds++;
+    }
+}
+
+/* Returns the size of the scratch. With NULL, it only adds that up. */
+static size_t lay_out(cprim_suffix_job *job, void *scratch) {
+    cprim_carver carver = {scratch, 0};
+    const size_t rows = job->input.begins.count;
+    if (job->parts > 1 || job->part_groups != 0) {
+        job->best = cprim_carve(&carver, rows * job->parts * sizeof *job->best);
+    }
+    if (job->part_groups != 0) {
+        const size_t groups = rows * job->parts * job->part_groups;
+        job->rounds = cprim_carve(&carver, rows * sizeof *job->rounds);
+        job->groups = cprim_carve(&carver, groups * sizeof *job->groups);
+        job->extensions = cprim_carve(&carver, (groups + rows) * sizeof *job->extensions);
+    }
+    return carver.used;
+}
+
 static cprim_status enqueue(cprim_call *call, void *argument) {
     cprim_suffix_job *const job = argument;
     if (job->input.begins.count == 0) {
         return CPRIM_SUCCESS;
     }
-    job->best = call->scratch;
+    lay_out(job, call->scratch);
     CPRIM_TRY(cprim_call_launched(call, cprim_launch_suffix_search(job, call->stream),
                                   "search the rows"));
+    if (job->rounds != NULL) {
+        return cprim_call_launched(call, cprim_launch_long_repeats(job, call->stream),
+                                   "extend the long repeats");
+    }
     return job->parts == 1
                ? CPRIM_SUCCESS
                : cprim_call_launched(call, cprim_launch_suffix_answers(job, call->stream),
@@ -85,6 +128,7 @@ cprim_status cprim_longest_suffix(cprim_queue *queue, cprim_rows input, size_t s
     CPRIM_TRY(cprim_call_rows(&call, &job.input, CPRIM_ROW_NAMES("input")));
     CPRIM_TRY(take_outputs(&call, &job));
     plan(&call, &job);
-    call.scratch_bytes = job.parts > 1 ? input.begins.count * job.parts * sizeof *job.best : 0;
+    plan_rounds(&job);
+    call.scratch_bytes = lay_out(&job, NULL);
     return cprim_call_run(&call, enqueue, &job);
 }

@@ -100,8 +100,8 @@ CPRIM_DEVICE uint64_t common_length(const ReversedRow<T> &row, uint64_t earlier,
                                     uint64_t most) {
     const uint32_t own = (threadIdx.x - lane_number()) * pairs_in_flight + lane_number();
     for (uint64_t done = 0; done < most; done += pairs_in_flight * blockDim.x) {
-        const Window<T> a = row.from(earlier + done + own);
-        const Window<T> b = row.from(later + done + own);
+        const Slice<T> a = row.from(earlier + done + own);
+        const Slice<T> b = row.from(later + done + own);
         uint32_t found = no_bit;
         CPRIM_UNROLL
         for (unsigned i = pairs_in_flight; i-- > 0;) {
@@ -126,9 +126,11 @@ public:
         : row_(row), storage_(chunk_storage()), origin_(origin), word_count_(word_count),
           best_(best) {}
 
-    // There is a candidate, and each matches that many items.
-    CPRIM_DEVICE void run(uint64_t matched) {
-        for (bool any = true; any && matched < row_.longest;) {
+    // There is a candidate, and each matches that many items. Returns whether any matches
+    // `longest`. Just those are then left as candidates.
+    CPRIM_DEVICE bool run(uint64_t matched) {
+        bool any = true;
+        while (any && matched < row_.longest) {
             const Spacing spacing = measure();
             const uint64_t gap = spacing.gap != no_bit ? spacing.gap : row_.longest;
             const bool is_periodic = 2 * gap <= matched;
@@ -151,9 +153,10 @@ public:
             const uint64_t model = is_periodic ? origin_ + count : matched + count - spacing.last;
             const uint64_t last_break =
                 count + common_length(row_, model, origin_ + count + ahead, end - count);
-            any = settle(break_words, last_break, ahead, goal, is_periodic);
+            any = settle(break_words, last_break, ahead, goal, is_periodic && goal < row_.longest);
             matched = goal;
         }
+        return any;
     }
 
 private:
@@ -181,10 +184,10 @@ private:
     }
 
     CPRIM_DEVICE void find_period_breaks(uint32_t count, uint64_t period) {
-        const Window<T> items = row_.from(origin_);
-        const Window<T> later = row_.from(origin_ + period);
-        const Window<T> both{nullptr, items.first,
-                             larger(later.first + later.count, items.first) - items.first};
+        const Slice<T> items = row_.from(origin_);
+        const Slice<T> later = row_.from(origin_ + period);
+        const Slice<T> both{nullptr, items.first,
+                            larger(later.first + later.count, items.first) - items.first};
         ChunkBits::fill<pairs_in_flight>(
             storage_.breaks.words, count, [&](uint32_t bit, uint32_t more) {
                 return differ(both.has(bit + more), items.at(bit, more), later.at(bit, more));
@@ -193,8 +196,8 @@ private:
 
     // Between each candidate's next `reach` items and the row's own.
     CPRIM_DEVICE void find_mismatches(uint32_t count, uint64_t matched, uint32_t reach) {
-        const Window<T> wanted = row_.from(matched);
-        const Window<T> items = row_.from(origin_ + matched);
+        const Slice<T> wanted = row_.from(matched);
+        const Slice<T> items = row_.from(origin_ + matched);
         ChunkBits::fill<pairs_in_flight>(
             storage_.breaks.words, count, [&](uint32_t bit, uint32_t more) {
                 const uint32_t word = bit / 32 + more / 32;
@@ -206,9 +209,10 @@ private:
             });
     }
 
-    // Offers what each candidate matches as far as `goal`, and keeps those that may match more.
+    // Offers what each candidate matches as far as `goal`, and keeps those that reach it.
+    // If the row's start loses its period at `goal`, only a candidate that does so too can go on.
     CPRIM_DEVICE bool settle(uint32_t break_words, uint64_t last_break, uint64_t ahead,
-                             uint64_t goal, bool is_periodic) {
+                             uint64_t goal, bool ends_period) {
         bool any = false;
         for (uint32_t word = threadIdx.x; word < break_words; word += blockDim.x) {
             uint32_t bits = storage_.candidates.words[word];
@@ -234,7 +238,7 @@ private:
                     ahead + next - goal; // the bit that matches just `goal` items
                 const uint32_t reaching = group & low_bits(exact + 1);
                 best_.offer(goal, origin_ + word * 32 + best_.preferred(reaching));
-                kept |= is_periodic ? reaching & ~low_bits(exact) : reaching;
+                kept |= ends_period ? reaching & ~low_bits(exact) : reaching;
             }
             storage_.candidates.words[word] = kept;
             any = any || kept != 0;

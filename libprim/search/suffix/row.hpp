@@ -10,7 +10,7 @@ namespace cprim::search {
 
 // Part of such a row. Its items are counted in 32 bits, which halves the arithmetic.
 template <class T>
-struct Window {
+struct Slice {
     const T *end;
     uint32_t first, count; // of the items that lie inside the row
 
@@ -26,7 +26,7 @@ struct ReversedRow {
     uint64_t longest; // below `size`
 
     // The offset may have wrapped a little below 0.
-    CPRIM_DEVICE Window<T> from(uint64_t offset) const {
+    CPRIM_DEVICE Slice<T> from(uint64_t offset) const {
         const auto signed_offset = static_cast<int64_t>(offset);
         const int64_t first = larger(-signed_offset, 0);
         const int64_t count = static_cast<int64_t>(size) - signed_offset - first;

@@ -1,7 +1,9 @@
 // The longest suffix of each row that occurs earlier in it. A block takes a part of a row's shifts,
 // a chunk at a time. It compares each shift with the row's last eight items, in registers, which
-// settles nearly all. extend.hpp takes those that match all eight.
-#include "search/suffix/extend.hpp"
+// settles nearly all. extend.hpp takes those that match all eight, and long_repeats.hip those
+// that match twice as many items as a block takes at once.
+#include "search/suffix/answer.hpp"
+#include "search/suffix/groups.hpp"
 
 namespace cprim::search {
 namespace {
@@ -35,7 +37,7 @@ struct alignas(sizeof(T) == 1 ? 8 : 16) Pack {
 
 // The pack is aligned. Items outside the row read as 0.
 template <class T>
-CPRIM_DEVICE Pack<T> load_pack(const Window<T> &items, uint32_t first) {
+CPRIM_DEVICE Pack<T> load_pack(const Slice<T> &items, uint32_t first) {
     if (items.has(first) && items.has(first + pack_items - 1)) {
         return load<Pack<T>>(items.at(first, pack_items - 1));
     }
@@ -55,7 +57,7 @@ struct PackMatch {
 // Compares a chunk's shifts with the row's last `most` items.
 template <class T>
 struct Matcher {
-    Window<T> suffix, items;
+    Slice<T> suffix, items;
     T last;
     uint32_t most;
     uint32_t least; // the chunk's first shift above 0
@@ -95,7 +97,7 @@ template <class T>
 CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint32_t words,
                                BestRepeat &best) {
     constexpr unsigned in_flight = sizeof(T) == 8 ? 1 : 2;
-    const Window<T> items = row.from(origin);
+    const Slice<T> items = row.from(origin);
     const Matcher<T> matcher{row.from(0), items, load<T>(row.end - 1),
                              static_cast<uint32_t>(smaller(row.longest, pack_items)),
                              static_cast<int64_t>(origin) <= 0 ? items.first + 1 : 0};
@@ -128,52 +130,58 @@ CPRIM_DEVICE bool filter_chunk(const ReversedRow<T> &row, uint64_t origin, uint3
     return found.length == pack_items;
 }
 
-// Chunks start at multiples of 32 from an aligned pack.
 template <class T>
-CPRIM_DEVICE void search_part(const ReversedRow<T> &row, uint32_t part, uint32_t parts,
-                              BestRepeat &best) {
+CPRIM_DEVICE Parts parts_of(const ReversedRow<T> &row, uint32_t parts) {
     const uint64_t skew = (0 - reinterpret_cast<uintptr_t>(row.end)) / sizeof(T) % pack_items;
     const uint64_t all_words = (row.size + skew + 31) / 32;
-    const uint64_t share = parts == 1 ? all_words : (all_words - 1) / parts + 1;
-    const uint64_t end = smaller((part + 1) * share, all_words);
-    for (uint64_t word = part * share; word < end; word += chunk_words) {
-        const uint64_t origin = 32 * word - skew;
+    return {skew, all_words, parts == 1 ? all_words : (all_words - 1) / parts + 1};
+}
+
+// Starts the row's rounds and this part's groups. Returns how far the block is to extend.
+CPRIM_DEVICE uint64_t open_rounds(const cprim_suffix_job &job, uint64_t number, const Parts &parts,
+                                  uint64_t longest) {
+    const Groups groups(job, parts);
+    const bool is_open = groups.long_length() < longest;
+    if (blockIdx.y == 0 && threadIdx.x == 0) {
+        cprim_suffix_round round{};
+        round.goal = groups.long_length();
+        round.group_count = job.parts * groups.each_part;
+        round.is_open = is_open;
+        job.rounds[number] = round;
+    }
+    for (uint32_t i = threadIdx.x; is_open && i < groups.each_part; i += blockDim.x) {
+        groups_of_row(job, number)[blockIdx.y * groups.each_part + i].count = 0;
+    }
+    return smaller(groups.long_length(), longest);
+}
+
+template <class T, bool HasRounds>
+CPRIM_DEVICE void search_part(const cprim_suffix_job &job, uint64_t number, ReversedRow<T> row,
+                              BestRepeat &best) {
+    const Parts parts = parts_of(row, job.parts);
+    if constexpr (HasRounds) {
+        row.longest = open_rounds(job, number, parts, row.longest);
+    }
+    const uint64_t begin = blockIdx.y * parts.part_words;
+    const uint64_t end = smaller(begin + parts.part_words, parts.all_words);
+    for (uint64_t word = begin; word < end; word += chunk_words) {
+        const uint64_t origin = 32 * word - parts.skew;
         const auto words = static_cast<uint32_t>(smaller(end - word, chunk_words));
         const bool has_candidates = filter_chunk(row, origin, words, best);
         if (row.longest > pack_items && __syncthreads_or(has_candidates) != 0) {
-            Extension<T>(row, origin, words, best).run(pack_items);
+            const bool has_long = Extension<T>(row, origin, words, best).run(pack_items);
+            if (HasRounds && has_long && row.longest < smaller(job.longest, row.size - 1)) {
+                const Groups groups(job, parts);
+                const uint64_t group =
+                    blockIdx.y * groups.each_part + (word - begin) / groups.words;
+                add_candidates(groups_of_row(job, number)[group], origin, words);
+            }
         }
     }
 }
 
-CPRIM_DEVICE cprim_repeat best_of_block(const BestRepeat &best) {
-    return block_reduce<CPRIM_SUFFIX_THREADS>(
-        best.repeat, [&](cprim_repeat a, cprim_repeat b) { return best.better(a, b); });
-}
-
-// By the whole block.
-template <class T>
-CPRIM_DEVICE void write_answer(const cprim_suffix_job &job, uint64_t number, const Range &row,
-                               cprim_repeat repeat) {
-    const bool is_found = repeat.length >= job.shortest;
-    const T *const following = static_cast<const T *>(job.input.items.data) + row.end;
-    for (uint64_t i = threadIdx.x; i < job.draft_items; i += blockDim.x) {
-        static_cast<T *>(job.drafts.data)[number * job.draft_items + i] =
-            is_found && i < repeat.shift ? load<T>(following - repeat.shift + i)
-                                         : static_cast<T>(-1);
-    }
-    if (threadIdx.x == 0 && job.positions.data != nullptr) {
-        store_position(job.positions, number,
-                       is_found             ? row.size() - repeat.shift - repeat.length
-                       : job.gives_all_ones ? nowhere
-                                            : row.size());
-    }
-    if (threadIdx.x == 0 && job.lengths.data != nullptr) {
-        store_position(job.lengths, number, is_found ? repeat.length : 0);
-    }
-}
-
-template <class T>
+// Rounds have a kernel of their own, since this one has no registers to spare.
+template <class T, bool HasRounds>
 CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SUFFIX_THREADS, CPRIM_SUFFIX_BLOCKS)
     search_rows(const CPRIM_GRID_CONSTANT cprim_suffix_job job) {
     CPRIM_SPILL_TO_SHARED();
@@ -183,10 +191,12 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SUFFIX_THREADS, CPRIM_SU
         if (range.size() > job.shortest) {
             const ReversedRow<T> row{static_cast<const T *>(job.input.items.data) + range.end,
                                      range.size(), smaller(job.longest, range.size() - 1)};
-            search_part(row, blockIdx.y, job.parts, best);
+            search_part<T, HasRounds>(job, number, row, best);
+        } else if (HasRounds && blockIdx.y == 0 && threadIdx.x == 0) {
+            job.rounds[number] = {};
         }
         const cprim_repeat repeat = best_of_block(best);
-        if (job.parts == 1) {
+        if (!HasRounds && job.parts == 1) {
             write_answer<T>(job, number, range, repeat);
         } else if (threadIdx.x == 0) {
             job.best[number * job.parts + blockIdx.y] = repeat;
@@ -199,13 +209,7 @@ __global__ void __launch_bounds__(CPRIM_SUFFIX_THREADS)
     answer_rows(const CPRIM_GRID_CONSTANT cprim_suffix_job job) {
     await_previous_kernel();
     for (uint64_t number = blockIdx.x; number < job.input.begins.count; number += gridDim.x) {
-        const Range range = row_of(job.input, number);
-        BestRepeat best{job.takes_latest};
-        for (uint32_t part = threadIdx.x; part < job.parts; part += blockDim.x) {
-            const cprim_repeat repeat = job.best[number * job.parts + part];
-            best.offer(repeat.length, repeat.shift);
-        }
-        write_answer<T>(job, number, range, best_of_block(best));
+        write_answer<T>(job, number, row_of(job.input, number), best_of_parts(job, number));
     }
 }
 
@@ -214,7 +218,10 @@ __global__ void __launch_bounds__(CPRIM_SUFFIX_THREADS)
 extern "C" hipError_t cprim_launch_suffix_search(const cprim_suffix_job *job, hipStream_t stream) {
     const LaunchShape shape{{grid_for(job->input.begins.count), job->parts}, job->threads, stream};
     return with_word(cprim_type_size(job->input.items.type), [&](auto zero) {
-        return launch(search::search_rows<decltype(zero)>, shape, *job);
+        using T = decltype(zero);
+        return launch(job->rounds != nullptr ? search::search_rows<T, true>
+                                             : search::search_rows<T, false>,
+                      shape, *job);
     });
 }
 
