@@ -137,24 +137,6 @@ CPRIM_DEVICE Parts parts_of(const ReversedRow<T> &row, uint32_t parts) {
     return {skew, all_words, parts == 1 ? all_words : (all_words - 1) / parts + 1};
 }
 
-// Starts the row's rounds and this part's groups. Returns how far the block is to extend.
-CPRIM_DEVICE uint64_t open_rounds(const cprim_suffix_job &job, uint64_t number, const Parts &parts,
-                                  uint64_t longest) {
-    const Groups groups(job, parts);
-    const bool is_open = groups.long_length() < longest;
-    if (blockIdx.y == 0 && threadIdx.x == 0) {
-        cprim_suffix_round round{};
-        round.goal = groups.long_length();
-        round.group_count = job.parts * groups.each_part;
-        round.is_open = is_open;
-        job.rounds[number] = round;
-    }
-    for (uint32_t i = threadIdx.x; is_open && i < groups.each_part; i += blockDim.x) {
-        groups_of_row(job, number)[blockIdx.y * groups.each_part + i].count = 0;
-    }
-    return smaller(groups.long_length(), longest);
-}
-
 template <class T, bool HasRounds>
 CPRIM_DEVICE void search_part(const cprim_suffix_job &job, uint64_t number, ReversedRow<T> row,
                               BestRepeat &best) {
@@ -170,17 +152,14 @@ CPRIM_DEVICE void search_part(const cprim_suffix_job &job, uint64_t number, Reve
         const bool has_candidates = filter_chunk(row, origin, words, best);
         if (row.longest > pack_items && __syncthreads_or(has_candidates) != 0) {
             const bool has_long = Extension<T>(row, origin, words, best).run(pack_items);
-            if (HasRounds && has_long && row.longest < smaller(job.longest, row.size - 1)) {
-                const Groups groups(job, parts);
-                const uint64_t group =
-                    blockIdx.y * groups.each_part + (word - begin) / groups.words;
-                add_candidates(groups_of_row(job, number)[group], origin, words);
+            if (HasRounds && has_long && part_groups().groups != nullptr) {
+                add_candidates(origin, words);
             }
         }
     }
 }
 
-// Rounds have a kernel of their own, since this one has no registers to spare.
+// HasRounds is a constant, so that a short `longest` pays nothing for them.
 template <class T, bool HasRounds>
 CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SUFFIX_THREADS, CPRIM_SUFFIX_BLOCKS)
     search_rows(const CPRIM_GRID_CONSTANT cprim_suffix_job job) {
