@@ -34,6 +34,7 @@ add_library(cprim_cli_objects OBJECT EXCLUDE_FROM_ALL
   input/reader.c
   input/text.c
   input/unpack.c
+  keys/complain.c
   keys/hex.c
   keys/key_file.c
   keys/keys.c

@@ -42,10 +42,13 @@ static inline const char *key_bytes(const key_list *keys, size_t key) {
 bool add_key(key_list *keys, key_syntax syntax, const char *text, size_t size, uint32_t line);
 /* For all keys of a list, or none. */
 void name_last_key(key_list *keys, const char *name);
+void free_keys(key_list *keys);
+
+/* ---- complain.c */
+
 /* Complains that "the key", or "line 3 of PATH", and so on. Returns false. */
 bool complain_of_key(const key_list *keys, uint32_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void free_keys(key_list *keys);
 
 /* ---- order.c */
 
