@@ -160,7 +160,8 @@ private:
             [](cprim_shift_group &group, uint64_t before) { group.extension = before; });
         round_.extension_count = static_cast<uint32_t>(kept + (tie != 0 ? 1 : 0));
         // A few candidates can go much further for the same work.
-        const uint64_t reach = larger((CPRIM_SUFFIX_GROWTH - 1) * round_.matched, row_size_ / kept);
+        const uint64_t reach =
+            larger((CPRIM_SUFFIX_GROWTH - 1) * round_.matched, row_size_ / larger(kept, 1));
         round_.goal = smaller(round_.matched + reach, longest_);
         const auto extension = [&](uint64_t shift) {
             return cprim_extension{smaller(round_.goal, row_size_ - shift), shift};
