@@ -34,7 +34,7 @@ cprim_status cprim_find_end(cprim_queue *queue, cprim_view input, cprim_view key
 /* How many matches there are. find_all also writes the first positions.count of them in ascending
  * order, and leaves the rest of `positions` as it was. Both its outputs are optional. An empty
  * key is INVALID_VALUE. find_all takes about n / 8 bytes of scratch, and either call with
- * NON_OVERLAPPING up to n / 5.
+ * NON_OVERLAPPING up to n / 3.
  *
  *     input "a:::b::", key "::"                 total 3, positions {1, 2, 5}
  *     the same with CPRIM_NON_OVERLAPPING       total 2, positions {1, 5} */

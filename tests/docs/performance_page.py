@@ -130,6 +130,14 @@ class PerformancePage(unittest.TestCase):
         self.assertEqual(ended.returncode, 1)
         self.assertIn("another card", ended.stderr)
 
+    def test_ten_times_the_job_may_take_twelve_times_as_long(self):
+        shutil.copy(ROOT / "docs/timings/growth.md", self.page)
+        results = [case("scaling/sort/input", 130, tenth=10), case("scaling/top_k/keys", 9, tenth=9)]
+        ended = self.run_on(results, "--growth")
+        self.assertEqual(ended.returncode, 0, ended.stderr)
+        self.assertIn("| 13.0 × | `scaling/sort/input` | **missed** in 1 of 2 |",
+                      self.page.read_text(encoding="utf-8"))
+
     def test_a_bad_run_changes_nothing(self):
         before = self.page.read_bytes()
         bad_runs = [([], {"wrong": 1}, "wrong"), ([], {"platform": "host"}, "host"),

@@ -43,7 +43,20 @@ CPRIM_DEVICE uint64_t next_match(const cprim_scanned_bitmap &bitmap, uint64_t fr
             };
             uint32_t i = from % CPRIM_PAGE_STARTS / 64;
             uint64_t bits = pair(i) & ~0ULL << from % 64;
-            while (bits == 0 && i < (page_end - 1) % CPRIM_PAGE_STARTS / 64) {
+            const uint32_t last = (page_end - 1) % CPRIM_PAGE_STARTS / 64;
+            // Over a long gap, many loads are on their way at once.
+            constexpr uint32_t batch = 16;
+            for (; bits == 0 && i + batch < last; i += batch) {
+                uint64_t any = 0;
+                CPRIM_UNROLL
+                for (uint32_t j = 1; j <= batch; ++j) {
+                    any |= pair(i + j);
+                }
+                if (any != 0) {
+                    break;
+                }
+            }
+            while (bits == 0 && i < last) {
                 bits = pair(++i);
             }
             if (bits != 0) {

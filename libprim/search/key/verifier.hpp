@@ -2,9 +2,9 @@
 //
 // Each lane compares its own candidates, 16 bytes a step: with all of a short key, or with the two
 // ends of a longer one. The whole wave then takes the survivors in order. Two
-// matches that overlap show a period of the key. From then on, a start one period after a match
-// needs only its last period compared (Galil's rule), so dense matches cost no more than reading
-// them.
+// matches that overlap or touch show a period of the key. From then on, a start one period after a
+// match needs only its last period compared (Galil's rule), so dense matches cost no more than
+// reading them.
 //
 // All other work is paid from the engine's credit, and the verifier stops when that is spent.
 #pragma once
@@ -100,9 +100,8 @@ private:
                     refuted_at = static_cast<uint32_t>(agreed);
                     mask &= ~matched;
                 } else {
-                    const bool overlaps =
-                        last_match_ < start && start - last_match_ <= key.length / 2;
-                    period_ = overlaps ? start - last_match_ : period_;
+                    const bool touches = last_match_ < start && start - last_match_ <= key.length;
+                    period_ = touches ? start - last_match_ : period_;
                     last_match_ = start;
                 }
             }

@@ -138,7 +138,8 @@ static cprim_status search_greedily(const cprim_call *call, const cprim_keys *se
             cprim_view_part(&piece->input, greedy.origin,
                             smaller(items - greedy.origin, starts + longest_items(set) - 1));
         cprim_key_job job = make_job(call, set, &input, scratch->candidates);
-        cut_segments(&job, starts, segment_starts(call, set, starts));
+        /* A chunk has few segments, and shorter ones would mostly read ahead. */
+        cut_segments(&job, starts, larger(segment_starts(call, set, starts), longest_items(set)));
         greedy.stretch_starts = (uint32_t)round_up(shortest_stretch(set), job.segment_starts);
         greedy.stretches = (uint32_t)divide_up(starts, greedy.stretch_starts);
         greedy.tree.segments = divide_up(greedy.stretches, CPRIM_TREE_STRETCHES);
