@@ -6,9 +6,7 @@
 namespace cprim::keys {
 namespace {
 
-constexpr uint32_t threads = CPRIM_KEY_THREADS;
-
-__global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
+__global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     count(const CPRIM_GRID_CONSTANT cprim_key_job job, uint64_t *counts) {
     await_previous_kernel();
     uint64_t *own = nullptr;
@@ -25,7 +23,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
 }
 
 // Of a position's `which`, only the first is written: the longest key.
-__global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
+__global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     list(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
          const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
     await_previous_kernel();
@@ -106,7 +104,7 @@ private:
 
 // Turns each position's longest key into all its keys. Lists made ahead of time could take room
 // that is quadratic in the keys: many copies of a prefix that many keys have.
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(CPRIM_KEY_THREADS)
     spell_out(const cprim_keys set, const uint64_t *total,
               const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
     await_previous_kernel();

@@ -21,7 +21,9 @@ static cprim_status reserve(cprim_host_array *array, size_t more) {
     if (array->bytes + more > array->room) {
         const size_t room = larger(2 * array->room, array->bytes + more);
         void *const data = realloc(array->data, room);
-        CPRIM_TRY(cprim_need_memory(data, "a set of motifs"));
+        if (data == NULL) {
+            return cprim_need_memory(NULL, "a set of motifs");
+        }
         array->data = data;
         array->room = room;
     }
