@@ -141,6 +141,21 @@ Test(cases, a_top_2048_where_most_keys_share_their_top_bits) {
     }
 }
 
+/* The sort drops keys behind the k-th. Whatever the scratch held before would come first here. */
+Test(cases, a_large_top_k_that_ends_inside_a_range) {
+    enum { COUNT = 1 << 17, K = 2100 };
+    static uint32_t keys[COUNT];
+    static uint32_t positions[K];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        keys[i * 5 % COUNT] = 0xfffe0000 + i;
+    }
+    ASSERT_OK(cprim_top_k(test_queue(), CPRIM_VIEW(keys, COUNT), K, CPRIM_NO_OUT,
+                          CPRIM_OUT(positions, K), NULL));
+    for (size_t i = 0; i < K; i++) {
+        ASSERT_EQUAL(positions[i], i * 5 % COUNT);
+    }
+}
+
 Test(cases, nans_and_infinities_in_a_top_k) {
     const cprim_view keys =
         CPRIM_VIEW(((float[]){-INFINITY, -NAN, 1, -INFINITY, NAN, INFINITY}), 6);
