@@ -220,11 +220,12 @@ typedef struct cprim_rows {
  *     cprim_reduce(queue, cprim_first(CPRIM_VIEW(kept, n), total), CPRIM_ADD, sum, NULL);
  *
  * `count` still sizes the scratch and the outputs, and output items past the actual count keep
- * their values. Views that must be equally long take the least of their actual counts. In rows,
- * those of the bounds give the number of rows.
+ * their values, but for the positions of a top-k. Views that must be equally long take the least of
+ * their actual counts. In rows, those of the bounds give the number of rows.
  *
- * The calls of scan.h, select.h, histogram.h and transform.h take it. So do the `values` of the
- * sorted searches, and the rows of cprim_search_rows. Any other operand is UNSUPPORTED with it. */
+ * The calls of sort.h, scan.h, select.h, histogram.h and transform.h take it. So do the `values` of
+ * the sorted searches, and the rows of cprim_search_rows. Any other operand is UNSUPPORTED with it.
+ */
 static inline cprim_view cprim_first(cprim_view view, const uint64_t *actual_count) {
     view.actual_count = actual_count;
     return view;

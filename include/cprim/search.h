@@ -106,8 +106,8 @@ cprim_status cprim_keys_destroy(cprim_keys *keys);
 /* Every match, by position and then by key. It writes the first positions.count of them, and the
  * true total. `which` is as long as `positions`, and all three are optional. With
  * CPRIM_NON_OVERLAPPING it takes the leftmost match, the longest there, and the lowest number among
- * equals, then goes on from its end, like grep -F -o. Scratch is a sixteenth of the input's bytes,
- * and with that flag at most 2.5 bytes an item or 100 MiB more, up to 2.5 GiB.
+ * equals, then goes on from its end, like grep -F -o. Scratch is about a sixteenth of the input's
+ * bytes, and with that flag at most 2.5 bytes an item or 100 MiB more, up to 2.5 GiB.
  *
  *     input "abcd", keys "ab", "abcd", "b"      positions {0, 0, 1}, which {0, 1, 2}, total 3
  *     the same with CPRIM_NON_OVERLAPPING       positions {0}, which {1}, total 1 */
@@ -186,7 +186,7 @@ cprim_status cprim_motif_set_destroy(cprim_motif_set *set);
 
 /* Every match, by position and then by motif. It writes as many as the first output that is wanted
  * has room for, and the true total. All four outputs are optional; `total` must be wide enough for
- * n times the number of motifs. Scratch is 18 bytes for each item of room and each motif, plus 16
+ * n times the number of motifs. Scratch is 18 bytes for each item of room and each motif, plus 33
  * MiB.
  *
  *     input "ACGT", DNA "CG", and "CC" with 1   positions {0, 1, 1}, which {1, 0, 1},

@@ -191,4 +191,4 @@ class Motifs(PatternSet):
             matches = self._all_matches(backend, input[0], span)
             return list(map(backend.output_of, by_row(matches, self._lengths, begins, ends)))
 
-        return RowMatches(*map_rows(backend, rows, search))
+        return RowMatches(*map_rows(backend, rows, search, apart=True))

@@ -54,13 +54,17 @@ def _rows_between(items: Array, offsets: Array) -> RowArrays:
     return items, offsets.part(0, count), offsets.part(1, count)
 
 
-def rows_of_matrix(backend: Backend, matrix: Array, lengths: Any = None) -> RowArrays:
+def rows_of_matrix(
+    backend: Backend, matrix: Array, lengths: Any = None, apart: bool = False
+) -> RowArrays:
+    """With `apart`, rows that overlap in memory are copied, so that each item has one row."""
     rows, width = matrix.shape
     row_stride, item_stride = matrix.strides
     pitch, misaligned = divmod(row_stride, matrix.itemsize)
     # The gaps between rows in host memory would be sent to the device too.
     is_sparse = matrix.device == HOST_MEMORY and pitch > 2 * width
-    if item_stride != matrix.itemsize or pitch <= 0 or misaligned or is_sparse:
+    least_pitch = max(width, 1) if apart else 1
+    if item_stride != matrix.itemsize or pitch < least_pitch or misaligned or is_sparse:
         matrix, pitch = backend.pack(matrix), max(width, 1)
     if lengths is not None:
         lengths = _take_lengths(backend, lengths, rows, width)
@@ -92,7 +96,9 @@ def _take_offsets(backend: Backend, given: object, items: int) -> Array:
     return offsets if offsets.is_row else backend.pack(offsets)
 
 
-def take_rows(backend: Backend, rows: object, name: str, lengths: Any = None) -> RowArrays:
+def take_rows(
+    backend: Backend, rows: object, name: str, lengths: Any = None, apart: bool = False
+) -> RowArrays:
     """A matrix, whose rows may be cut to `lengths`, or Rows."""
     if isinstance(rows, Rows):
         if lengths is not None:
@@ -104,16 +110,20 @@ def take_rows(backend: Backend, rows: object, name: str, lengths: Any = None) ->
         raise ValueError(
             f"{name} has {matrix.ndim} dimensions; give 2, or cprim.Rows(items, offsets)"
         )
-    return rows_of_matrix(backend, matrix, lengths)
+    return rows_of_matrix(backend, matrix, lengths, apart)
 
 
-def map_rows(backend: Backend, rows: object, call: Callable[[RowArrays], list[Array]]) -> list[Any]:
+def map_rows(
+    backend: Backend, rows: object, call: Callable[[RowArrays], list[Array]], apart: bool = False
+) -> list[Any]:
     """The results of `call`, which has an item of each for every row."""
     if is_arrow(rows):
         from ._arrow import map_column
 
         return map_column(rows, call)
-    return [backend.result(output) for output in call(take_rows(backend, rows, "rows"))]
+    return [
+        backend.result(output) for output in call(take_rows(backend, rows, "rows", apart=apart))
+    ]
 
 
 def run_in_batches(

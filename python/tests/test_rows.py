@@ -1,5 +1,8 @@
 """find_rows and longest_suffix, against plain loops."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pytest
 
@@ -107,3 +110,22 @@ def test_a_matrix_in_batches(
     monkeypatch.setattr("cprim._rows.BATCH_BYTES", 40)
     for listed, matrix in layouts(library, rng.integers(0, 3, (7, 22), dtype=np.int16)):
         check_every_call(library, matrix, listed)
+
+
+def test_rows_that_overlap_in_memory(rng: np.random.Generator) -> None:
+    items = rng.integers(97, 100, 60, dtype=np.uint8)
+    windows = np.lib.stride_tricks.sliding_window_view(items, 9)[::2]
+    calls: list[Callable[[Any], Any]] = [
+        cprim.sort,
+        cprim.argsort,
+        cprim.cumsum,
+        cprim.Keys(["ab", "c"]).find_rows,
+        cprim.Motifs(["ab", "c"]).find_rows,
+        lambda rows: cprim.top_k(rows, 3),
+        lambda rows: cprim.bincount(rows, 100),
+        lambda rows: cprim.reduce_rows(rows, "add"),
+        lambda rows: cprim.find_rows(rows, b"ab"),
+        lambda rows: cprim.longest_suffix(rows)[:2],
+    ]
+    for call in calls:
+        np.testing.assert_array_equal(call(windows), call(windows.copy()))
