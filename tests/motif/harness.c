@@ -35,7 +35,8 @@ size_t check_motif(const motif_model *model, const motif_setup *setup, uint64_t 
     ASSERT_OK(cprim_motif_length(motif, &length));
     ASSERT_EQUAL(length, model->length);
 
-    const size_t most_scratch = 32 * 1024 + n / 5 + 8 * room;
+    const size_t most_scratch =
+        32 * 1024 + n / ((model->flags & CPRIM_NON_OVERLAPPING) != 0 ? 3 : 7) + 8 * room;
     begin_image(n + 16 * room + most_scratch);
     const cprim_out positions = add_out(setup->positions, room);
     const cprim_out mismatches = add_out(setup->mismatches, room);

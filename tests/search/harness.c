@@ -88,7 +88,8 @@ static size_t ask_for_scratch(const search_setup *setup, const run *which) {
          CPRIM_VIEW_AS(problem->type, problem->key, problem->m), CPRIM_OUT(&untouched, 1),
          &untouched, &options);
     const bool may_be_long = problem->m * cprim_type_size(problem->type) > CPRIM_LONG_KEY_BYTES;
-    const size_t most = 32 * 1024 + (which->call >= COUNT ? problem->n / 5 : 0) +
+    const size_t share = (options.flags & CPRIM_NON_OVERLAPPING) != 0 ? 3 : 7;
+    const size_t most = 32 * 1024 + (which->call >= COUNT ? problem->n / share : 0) +
                         (may_be_long ? 4608 * test_device_info().compute_units : 0);
     ASSERT_EQUAL(needed > 0 && needed <= most, true);
     ASSERT_EQUAL(untouched, 77);
