@@ -28,7 +28,10 @@ RowArrays: TypeAlias = tuple[Array, Array, Array]  # the items, and where rows b
 def is_from(kind: type, module: str, *names: str) -> bool:
     """Whether a class derives from one of a library's, without importing the library."""
     library = sys.modules.get(module)
-    return library is not None and any(issubclass(kind, getattr(library, name)) for name in names)
+    # Another thread may be halfway through importing it, and then it lacks some names.
+    return library is not None and any(
+        issubclass(kind, getattr(library, name, ())) for name in names
+    )
 
 
 def host_array(items: Any, type: int = 0) -> Array:

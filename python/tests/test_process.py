@@ -22,6 +22,16 @@ def run_python(code: str) -> str:
     return done.stdout
 
 
+def test_a_library_that_another_thread_is_still_importing() -> None:
+    code = """
+import sys, types, cprim
+for name in ["dask.array", "torch", "cupy", "pyarrow", "pandas", "polars"]:
+    sys.modules[name] = types.ModuleType(name)
+print(cprim.count(b"abab", "ab"), *cprim.find_rows(cprim.Rows(b"abab", [0, 1, 4]), "b"))
+"""
+    assert run_python(code) == "2 -1 0\n"
+
+
 def test_devices_and_check() -> None:
     devices = cprim.devices()
     assert [device.number for device in devices] == list(range(len(devices)))
