@@ -6,9 +6,7 @@
 // the cache joins the ends of their runs.
 #include "sort/ranking.hpp"
 
-using namespace cprim;
-using namespace cprim::sort;
-
+namespace cprim::sort {
 namespace {
 
 constexpr uint32_t threads = CPRIM_PARTITION_THREADS;
@@ -222,8 +220,8 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_PARTITION_BLOCK
 
 } // namespace
 
-hipError_t cprim_launch_partition(const cprim_radix_job *job, uint32_t level, uint32_t blocks,
-                                  hipStream_t stream) {
+extern "C" hipError_t cprim_launch_partition(const cprim_radix_job *job, uint32_t level,
+                                             uint32_t blocks, hipStream_t stream) {
     return with_word(job->order.bytes, [&](auto zero) {
         using Scalar = decltype(zero);
         const auto kernel =
@@ -235,3 +233,5 @@ hipError_t cprim_launch_partition(const cprim_radix_job *job, uint32_t level, ui
                                {blocks, threads, stream, job->tile_bytes}, *job, level);
     });
 }
+
+} // namespace cprim::sort

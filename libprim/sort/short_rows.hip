@@ -196,20 +196,21 @@ CPRIM_DEVICE void sort_keys(const cprim_short_row_job &job, const Batch<Word> &b
     if constexpr (Slots == lane_slots) {
         merge_lanes(own, (1U << batch.slot_bits) / lane_slots);
     }
-    const auto put_back = [&]([[maybe_unused]] auto bits_of) {
+    if constexpr (IsStable) {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
-            if constexpr (IsStable) {
-                batch.indices[batch.padded(first) + i] = static_cast<uint16_t>(own[i].index());
-            } else {
-                bits[i] = bits_of(own[i].key);
-            }
+            batch.indices[batch.padded(first) + i] = static_cast<uint16_t>(own[i].index());
         }
-    };
-    if (job.order.is_float) {
-        put_back([&](Word key) { return bits_of(key, job.order); });
+    } else if (job.order.is_float) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < Slots; ++i) {
+            bits[i] = bits_of(own[i].key, job.order);
+        }
     } else {
-        put_back([&](Word key) { return integer_key(key, job.order); });
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < Slots; ++i) {
+            bits[i] = integer_key(own[i].key, job.order);
+        }
     }
     wave_sync();
 }
@@ -237,7 +238,7 @@ CPRIM_DEVICE void write_positions(const cprim_short_row_job &job, const Batch<Wo
         return;
     }
     // They may be sorted in place, so they pass through the memory that held the keys.
-    const uint32_t words = count_bytes(job.positions.type) / sizeof(uint32_t);
+    const uint32_t words = count_bytes(job.positions.type) / uint32_t{sizeof(uint32_t)};
     const auto *const from = static_cast<const uint32_t *>(job.carried);
     auto *const to = static_cast<uint32_t *>(job.positions.data);
     for (uint32_t word = 0; word < words; ++word) {
