@@ -1,7 +1,7 @@
 # How each of the project's own targets is compiled.
 
 option(CPRIM_QUICK_PROGRAMS
-  "Compile all but the library barely optimised and for one AMD target, for a build that is not run" OFF)
+  "For a build that is not run: barely optimise, and take one AMD target, except in the AMD library" OFF)
 
 function(cprim_compile_quickly target)
   target_compile_definitions(${target} PRIVATE CPRIM_QUICK_PROGRAMS)
@@ -45,7 +45,8 @@ function(cprim_configure_target target)
     endif()
   endforeach()
 
-  if(CPRIM_QUICK_PROGRAMS AND NOT target STREQUAL "cprim_objects")
+  # AMD's kernels stay optimised, for .ci/check-amd-kernels.
+  if(CPRIM_QUICK_PROGRAMS AND NOT (target STREQUAL "cprim_objects" AND cprim_platform STREQUAL "amd"))
     cprim_compile_quickly(${target})
   endif()
 

@@ -48,7 +48,7 @@
 // Opens a kernel that is short of registers. What it spills to local memory, its own streaming
 // input would evict from the cache.
 #if defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ >= 13 && !defined(__CUDACC_DEBUG__) &&          \
-    !defined(__CUDACC_RDC__)
+    !defined(__CUDACC_RDC__) && !defined(CPRIM_QUICK_PROGRAMS)
 #define CPRIM_SPILL_TO_SHARED() asm volatile(".pragma \"enable_smem_spilling\";")
 #else
 #define CPRIM_SPILL_TO_SHARED() static_cast<void>(0)
