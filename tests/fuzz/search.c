@@ -110,7 +110,7 @@ static unsigned char *spell_with(const unsigned char *alphabet, size_t item_byte
     return items;
 }
 
-static const char *const names[] = {"direct",   "generic",     "skip",    "scan",
+static const char *const names[] = {"direct",   "generic",     "skip",    "filter",
                                     "periodic", "fingerprint", "two-way", "long-key"};
 static size_t cases_by_engines[1 << COUNT_OF(names)];
 
@@ -164,7 +164,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const match_list matches =
         is_long ? find_letters(letters, n, letters + n, m) : oracle_matches(problem);
-    cases_by_engines[check_matches(&setup, &matches).engines % COUNT_OF(cases_by_engines)]++;
+    check_matches(&setup, &matches);
+    uint32_t engines = 0;
+    take_engines(&engines);
+    cases_by_engines[engines]++;
     free(matches.at);
     free(items);
     free(letters);

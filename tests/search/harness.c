@@ -3,6 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#ifdef CPRIM_HIP_ON_HOST
+#include <cprim_host.h>
+#endif
+
 const cprim_type scalar_types[12] = {CPRIM_U8,  CPRIM_I8,   CPRIM_U16, CPRIM_I16,
                                      CPRIM_U32, CPRIM_I32,  CPRIM_U64, CPRIM_I64,
                                      CPRIM_F16, CPRIM_BF16, CPRIM_F32, CPRIM_F64};
@@ -126,8 +130,7 @@ static void verify(const search_setup *setup, const run *which) {
     }
 }
 
-/* The first run is on the null stream. Returns its outcome. */
-static cprim_outcome check_runs(const search_setup *setup, run *runs, size_t count) {
+static void check_runs(const search_setup *setup, run *runs, size_t count) {
     const search_problem *const problem = &setup->problem;
     const size_t position_bytes = cprim_type_size(position_type(setup));
     const bool packed = setup->input_layout == PACKED && setup->key_layout == PACKED;
@@ -156,9 +159,6 @@ static cprim_outcome check_runs(const search_setup *setup, run *runs, size_t cou
     for (size_t i = 0; i < count; i++) {
         verify(setup, &runs[i]);
     }
-    cprim_outcome outcome;
-    memcpy(&outcome, image.host + runs->scratch_at - 1 + GUARD, sizeof outcome);
-    return outcome;
 }
 
 static run searching(bool on_null_stream, size_t expected) {
@@ -168,13 +168,12 @@ static run searching(bool on_null_stream, size_t expected) {
                  .expected = expected};
 }
 
-cprim_outcome check_search_gives(const search_setup *setup, size_t expected) {
-    return check_runs(setup, (run[]){searching(true, expected), searching(false, expected)}, 2);
+void check_search_gives(const search_setup *setup, size_t expected) {
+    check_runs(setup, (run[]){searching(true, expected), searching(false, expected)}, 2);
 }
 
-cprim_outcome check_count_gives(const search_setup *setup, size_t expected) {
-    return check_runs(setup, &(run){.call = COUNT, .on_null_stream = true, .expected = expected},
-                      1);
+void check_count_gives(const search_setup *setup, size_t expected) {
+    check_runs(setup, &(run){.call = COUNT, .on_null_stream = true, .expected = expected}, 1);
 }
 
 /* With room to spare, or too little. */
@@ -189,7 +188,7 @@ static run listing(uint32_t flags, const match_list *matches, uint64_t *random) 
                  .room = room};
 }
 
-cprim_outcome check_matches(const search_setup *setup, const match_list *matches) {
+void check_matches(const search_setup *setup, const match_list *matches) {
     static uint64_t own_random;
     uint64_t *const random = setup->random != NULL ? setup->random : &own_random;
     const size_t n = setup->problem.n;
@@ -216,14 +215,22 @@ cprim_outcome check_matches(const search_setup *setup, const match_list *matches
             runs[count++].on_null_stream = test_random(random) % 2 == 0;
         }
     }
-    const cprim_outcome outcome = check_runs(setup, runs, count);
+    check_runs(setup, runs, count);
     free(apart.at);
-    return outcome;
 }
 
-cprim_outcome check_search(const search_setup *setup) {
+void check_search(const search_setup *setup) {
     const match_list matches = oracle_matches(&setup->problem);
-    const cprim_outcome outcome = check_matches(setup, &matches);
+    check_matches(setup, &matches);
     free(matches.at);
-    return outcome;
+}
+
+bool take_engines(uint32_t *engines) {
+#ifdef CPRIM_HIP_ON_HOST
+    *engines = cprim_host_take_marks();
+    return true;
+#else
+    *engines = 0;
+    return false;
+#endif
 }

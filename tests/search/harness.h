@@ -19,16 +19,18 @@ typedef struct search_setup {
     uint64_t *random;                 /* picks calls, queues and room; may be NULL */
 } search_setup;
 
-/* Searches on the null stream with the caller's scratch, and on an ordinary queue. Returns the
- * first one's outcome, which is garbage if m is 0 or above n. */
-cprim_outcome check_search_gives(const search_setup *setup, size_t expected);
+/* Searches on the null stream with the caller's scratch, and on an ordinary queue. */
+void check_search_gives(const search_setup *setup, size_t expected);
 /* Counts, once. */
-cprim_outcome check_count_gives(const search_setup *setup, size_t expected);
+void check_count_gives(const search_setup *setup, size_t expected);
 /* Searches as above, and also checks find_end, and count and find_all with and without
  * NON_OVERLAPPING: all five at full effort, and otherwise one at random. */
-cprim_outcome check_matches(const search_setup *setup, const match_list *matches);
+void check_matches(const search_setup *setup, const match_list *matches);
 /* The same, against the oracle. */
-cprim_outcome check_search(const search_setup *setup);
+void check_search(const search_setup *setup);
+
+/* The engines that have run since this was last asked. False on a GPU, which does not tell. */
+bool take_engines(uint32_t *engines);
 
 extern const cprim_type scalar_types[12];
 

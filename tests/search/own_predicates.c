@@ -180,10 +180,10 @@ Test(predicates, refusals) {
 
 /* Users' binaries hold these layouts. */
 Test(predicates, the_structs_of_this_version_stay_as_they_are) {
-    ASSERT_EQUAL(CPRIM_PREDICATE_VERSION, 3);
+    ASSERT_EQUAL(CPRIM_PREDICATE_VERSION, 4);
     ASSERT_EQUAL(sizeof(cprim_sweep), 248);
     ASSERT_EQUAL(sizeof(cprim_counters), 24);
-    ASSERT_EQUAL(sizeof(cprim_outcome), 8);
+    ASSERT_EQUAL(sizeof(cprim_ending), 4);
     ASSERT_EQUAL(sizeof(cprim_sorted_query), 248);
     ASSERT_EQUAL(CPRIM_PAGE_STARTS, 4096);
 }

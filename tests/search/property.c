@@ -24,7 +24,7 @@ static words new_words(word_family family, uint64_t *random, size_t n, size_t m)
 }
 
 /* Frees the words. Equality is checked against the letters, so that keys may be long. */
-static cprim_outcome check_words(search_setup setup, words letters, uint64_t *random) {
+static void check_words(search_setup setup, words letters, uint64_t *random) {
     search_problem *const problem = &setup.problem;
     unsigned char *const input = spell(problem, letters.input, letters.n, random);
     unsigned char *const key = spell(problem, letters.key, letters.m, random);
@@ -38,13 +38,12 @@ static cprim_outcome check_words(search_setup setup, words letters, uint64_t *ra
     if (letters.n * letters.m <= 1 << 20) {
         ASSERT_EQUAL(oracle_search(problem), matches.count > 0 ? matches.at[0] : letters.n);
     }
-    const cprim_outcome outcome = check_matches(&setup, &matches);
+    check_matches(&setup, &matches);
     free(matches.at);
     free(input);
     free(key);
     free(letters.input);
     free(letters.key);
-    return outcome;
 }
 
 static search_setup random_setup(uint64_t *random, uint64_t seed) {
@@ -70,22 +69,25 @@ static search_setup random_setup(uint64_t *random, uint64_t seed) {
     return setup;
 }
 
-/* Goes on until every engine but Two-Way has run, which has tests of its own. */
+/* On `host` it goes on until every engine but Two-Way has run, which has tests of its own. */
 static void check_equality(uint64_t seed) {
     const uint32_t wanted = CPRIM_ENGINE_DIRECT | CPRIM_ENGINE_GENERIC | CPRIM_ENGINE_SKIP |
                             CPRIM_ENGINE_FILTER | CPRIM_ENGINE_PERIODIC | CPRIM_ENGINE_FINGERPRINT |
                             CPRIM_ENGINE_LONG_KEY;
-    uint32_t reached = 0;
+    uint32_t engines = 0;
+    uint32_t missing = take_engines(&engines) ? wanted : 0;
     uint64_t random = seed;
     const size_t rounds = test_by_effort(60, 300, 600);
-    for (size_t round = 0; round < rounds || (reached != wanted && round < 5000); round++) {
+    for (size_t round = 0; round < rounds || (missing != 0 && round < 5000); round++) {
         const size_t m =
             1 + test_random_below(&random, (size_t)4 << test_random_below(&random, 11));
         const size_t n = m + test_random_below(&random, round % 4 == 0 ? 100 : 12000);
         const words letters = new_words((word_family)(round % WORD_FAMILIES), &random, n, m);
-        reached |= check_words(random_setup(&random, seed), letters, &random).engines;
+        check_words(random_setup(&random, seed), letters, &random);
+        take_engines(&engines);
+        missing &= ~engines;
     }
-    ASSERT_EQUAL(reached, wanted);
+    ASSERT_EQUAL(missing, 0);
 }
 
 Test(property, equality_reaches_every_engine) {
@@ -107,7 +109,11 @@ Test(property, long_keys) {
                          1;
         const size_t n = m + test_random_below(&random, 6 * m);
         const words letters = new_words((word_family)(round % WORD_FAMILIES), &random, n, m);
-        ASSERT_EQUAL(check_words(setup, letters, &random).engines, CPRIM_ENGINE_LONG_KEY);
+        check_words(setup, letters, &random);
+        uint32_t engines = 0;
+        if (take_engines(&engines)) {
+            ASSERT_EQUAL(engines, CPRIM_ENGINE_LONG_KEY);
+        }
     }
 }
 

@@ -44,7 +44,7 @@ static void check_factors(const two_way_factors *factors, size_t size, const uns
 enum { MOST_KEY = 3000, MOST_INPUT = 8 * MOST_KEY, MOST_ITEM_BYTES = 24 };
 
 typedef struct device_memory {
-    test_buffer input, key, outcome, counters, position, factors;
+    test_buffer input, key, ending, counters, position, factors;
 } device_memory;
 
 /* At the buffer's end, where reading too far meets the guard. */
@@ -81,7 +81,7 @@ static void check_round(const device_memory *memory, word_family family, uint64_
                   .result = CPRIM_OUT_AS(CPRIM_U64, memory->position.data, 1),
                   .not_found = n,
                   .counters = memory->counters.data,
-                  .outcome = memory->outcome.data,
+                  .ending = memory->ending.data,
                   .starts = n - m + 1,
                   .segment_starts = m + test_random_below(random, n)}};
     ASSERT_OK(
@@ -112,7 +112,7 @@ static void check_round(const device_memory *memory, word_family family, uint64_
 Test(two_way, cuts_are_critical_and_answers_right) {
     device_memory memory = {test_buffer_new(MOST_INPUT * MOST_ITEM_BYTES, 0),
                             test_buffer_new(MOST_KEY * MOST_ITEM_BYTES, 0),
-                            test_buffer_new(sizeof(cprim_outcome), 0),
+                            test_buffer_new(sizeof(cprim_ending), 0),
                             test_buffer_from(&(cprim_counters){0}, sizeof(cprim_counters), 0),
                             test_buffer_new(sizeof(uint64_t), 0),
                             test_buffer_new(sizeof(two_way_factors), 0)};
@@ -122,7 +122,7 @@ Test(two_way, cuts_are_critical_and_answers_right) {
     }
     test_buffer_free(&memory.input);
     test_buffer_free(&memory.key);
-    test_buffer_free(&memory.outcome);
+    test_buffer_free(&memory.ending);
     test_buffer_free(&memory.counters);
     test_buffer_free(&memory.position);
     test_buffer_free(&memory.factors);

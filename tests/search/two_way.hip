@@ -18,7 +18,7 @@ __global__ void two_way(const CPRIM_GRID_CONSTANT cprim_search_job job, two_way_
     for (uint64_t i = wave_number(); sink.open_segment(i, starts); i += wave_count()) {
         search_two_way(search, {starts.begin * size, (starts.end - 1) * size + 1});
     }
-    sink.finish(CPRIM_ENGINE_TWO_WAY);
+    sink.finish();
 }
 
 } // namespace

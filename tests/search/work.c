@@ -199,7 +199,8 @@ Test(work, near_misses_at_either_edge_do_not_defeat_the_skip) {
         const search_setup setup = {.problem = {CPRIM_U8, input, key, N, M, CPRIM_EQ, 0},
                                     .block_size = 256,
                                     .shared_key_bytes = 256};
-        ASSERT_EQUAL(check_search_gives(&setup, N).engines, CPRIM_ENGINE_SKIP);
+        check_search_gives(&setup, N);
+        ASSERT_EQUAL(cprim_host_take_marks(), CPRIM_ENGINE_SKIP);
     }
     free(input);
     free(key);

@@ -9,7 +9,7 @@ struct cprim_sweep;
 struct cprim_sorted_query;
 
 /* Of this struct, and of those that its launchers are given. */
-enum { CPRIM_PREDICATE_VERSION = 3 };
+enum { CPRIM_PREDICATE_VERSION = 4 };
 
 typedef struct cprim_predicate_item {
     uint32_t bytes, alignment;

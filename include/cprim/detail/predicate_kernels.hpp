@@ -86,7 +86,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_
     for (uint64_t i = wave_number(); sink.open_segment(i, starts); i += wave_count()) {
         engine.search(starts);
     }
-    sink.finish(0);
+    sink.finish();
 }
 
 template <class Predicate>

@@ -105,10 +105,12 @@ public:
             launch.grid,
             wave_size_,
             launch.shared_bytes != 0 ? shared.find_or_add(this, launch.shared_bytes) : nullptr,
+            0,
             0};
         random_.seed(static_cast<uint32_t>(machine().shuffle_seed + number));
         run_to_end(threads);
         machine().loads += cprim_host_thread.loads;
+        machine().marks |= cprim_host_thread.marks;
         note_shared_demand(launch.grid, shared.used());
         return fault_;
     }

@@ -150,6 +150,10 @@ uint64_t cprim_host_copied_bytes() {
     return machine().copied_bytes;
 }
 
+uint32_t cprim_host_take_marks() {
+    return machine().marks.exchange(0);
+}
+
 void cprim_host_fail_call(uint64_t nth, hipError_t error) {
     machine().failure = error;
     machine().failing_call = nth == 0 ? 0 : machine().calls + nth;

@@ -44,6 +44,7 @@ struct Machine {
     std::atomic<const char *> fault_cause{"a kernel faulted"};
     std::atomic<uint64_t> calls{0}, allocations{0}, live_bytes{0}, live_objects{0}, loads{0};
     std::atomic<uint64_t> selections{0}, copied_bytes{0}, shared_demand{0}, failing_call{0};
+    std::atomic<uint32_t> marks{0};
     std::atomic<hipError_t> failure{hipSuccess};
 };
 

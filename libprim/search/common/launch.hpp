@@ -24,7 +24,7 @@ hipError_t launch_job(void (*kernel)(Job), const Job &job, hipStream_t stream,
 template <class Job>
 CPRIM_DEVICE bool is_needed(const Job &job) {
     await_previous_kernel();
-    return !job.sweep.is_fallback || job.sweep.outcome->ending != CPRIM_SETTLED;
+    return !job.sweep.is_fallback || *job.sweep.ending != CPRIM_SETTLED;
 }
 
 } // namespace cprim::search

@@ -16,9 +16,7 @@ struct Course {
     cprim_search_state *state;
     bool only_counts;
 
-    CPRIM_DEVICE bool is_needed() const {
-        return !only_counts || state->outcome.ending == CPRIM_GAVE_UP;
-    }
+    CPRIM_DEVICE bool is_needed() const { return !only_counts || state->ending == CPRIM_GAVE_UP; }
 
     // The last segment also takes the starts that are left over.
     CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
@@ -100,7 +98,7 @@ __global__ void __launch_bounds__(threads)
     if (wave_any(runs_touch)) {
         sink.give_up();
     }
-    sink.finish(0);
+    sink.finish();
 }
 
 // Makes one level of transitions, at `transitions`: the lowest by walking, and the others from the
@@ -164,8 +162,7 @@ extern "C" hipError_t cprim_launch_greedy(const cprim_matches *matches,
         cprim_sweep sweep{};
         sweep.result = listing->total;
         sweep.counters = static_cast<cprim_counters *>(call->zeroed);
-        sweep.outcome = &state->outcome;
-        sweep.is_fallback = true; // so the outcome keeps its engines
+        sweep.ending = &state->ending;
         CPRIM_TRY_LAUNCH(launch_dependent(count_runs, shape(course.bitmap.pages), course, sweep));
     }
     CPRIM_TRY_LAUNCH(

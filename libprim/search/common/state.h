@@ -29,7 +29,7 @@ typedef struct cprim_search_counters {
 
 /* What one kernel of a call leaves for the next. */
 typedef struct cprim_search_state {
-    cprim_outcome outcome;
+    cprim_ending ending;
     uint64_t total;        /* for a find_all whose positions are pageable */
     uint64_t resume;       /* where the last match without overlap ends */
     uint32_t rows_overlap; /* so that it costs less to search all the items once */

@@ -34,7 +34,7 @@ static __global__ void __launch_bounds__(CPRIM_ITEM_THREADS)
         sweep.starts < job.skew + job.tested) {
         sink.give_up();
     }
-    sink.finish(0, CPRIM_NOT_YET_FOUND);
+    sink.finish(CPRIM_NOT_YET_FOUND);
 }
 
 extern "C" hipError_t cprim_join_segments(const cprim_item_job *job, hipStream_t stream) {

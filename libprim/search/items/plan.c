@@ -28,7 +28,7 @@ static size_t resident_waves(const cprim_call *call) {
 
 size_t cprim_lay_out_item_job(const cprim_call *call, cprim_item_job *job) {
     cprim_carver carver = {call->scratch, 0};
-    job->sweep.outcome = cprim_carve(&carver, sizeof *job->sweep.outcome);
+    job->sweep.ending = cprim_carve(&carver, sizeof *job->sweep.ending);
     job->ends = cprim_carve(&carver, job->run > 1 ? resident_waves(call) * sizeof *job->ends : 0);
     if (job->how.accepted == CPRIM_EQUAL && job->sweep.key.count > CPRIM_LISTED_MEMBERS) {
         for (job->slot_count = 1; job->slot_count / 2 < job->sweep.key.count;) {

@@ -81,7 +81,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_ITEM_THREADS, 1)
         sweep_segment(classifier, job, sink, places, i);
     }
     if (job.ends == nullptr) {
-        sink.finish(0);
+        sink.finish();
     }
 }
 

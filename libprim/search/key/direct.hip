@@ -35,7 +35,8 @@ static __global__ void __launch_bounds__(CPRIM_DIRECT_THREADS)
     }
     Sink sink(job.sweep, CPRIM_GOAL_FIRST);
     sink.take(first, passed & (0 - passed));
-    sink.finish(CPRIM_ENGINE_DIRECT);
+    note_engine(CPRIM_ENGINE_DIRECT);
+    sink.finish();
 }
 
 extern "C" hipError_t cprim_launch_direct(const cprim_search_job *job, hipStream_t stream) {

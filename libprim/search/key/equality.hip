@@ -26,12 +26,12 @@ CPRIM_DEVICE void search_steadily(const Search<Step> &search, Range starts, uint
         } else if (period == 0) {
             prepare_fingerprint<Step>(key);
         }
-        search.sink.note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
+        note_engine(period != 0 ? CPRIM_ENGINE_PERIODIC : CPRIM_ENGINE_FINGERPRINT);
     }
     if (period != 0) {
         search_periodic(search, starts, period);
     } else if (starts.begin = search_fingerprints(search, starts); starts.begin < starts.end) {
-        search.sink.note_engine(CPRIM_ENGINE_TWO_WAY);
+        note_engine(CPRIM_ENGINE_TWO_WAY);
         search_two_way(search, starts);
     }
 }
@@ -70,7 +70,8 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
             search_steadily(search, starts, period);
         }
     });
-    sink.finish(CPRIM_ENGINE_FILTER);
+    note_engine(CPRIM_ENGINE_FILTER);
+    sink.finish();
 }
 
 } // namespace

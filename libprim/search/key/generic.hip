@@ -22,7 +22,8 @@ static __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOC
         }
         engine.search(starts);
     });
-    sink.finish(CPRIM_ENGINE_GENERIC);
+    note_engine(CPRIM_ENGINE_GENERIC);
+    sink.finish();
 }
 
 extern "C" hipError_t cprim_launch_generic(const cprim_search_job *job, hipStream_t stream) {

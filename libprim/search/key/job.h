@@ -3,23 +3,12 @@
 #define CPRIM_SEARCH_KEY_JOB_H
 
 #include "search/common/state.h"
+#include "search/key/engines.h"
 #include "search/key/tuning.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* The bits of cprim_outcome.engines. */
-enum {
-    CPRIM_ENGINE_DIRECT = 0x01,
-    CPRIM_ENGINE_GENERIC = 0x02,
-    CPRIM_ENGINE_SKIP = 0x04,
-    CPRIM_ENGINE_FILTER = 0x08,
-    CPRIM_ENGINE_PERIODIC = 0x10,
-    CPRIM_ENGINE_FINGERPRINT = 0x20,
-    CPRIM_ENGINE_TWO_WAY = 0x40,
-    CPRIM_ENGINE_LONG_KEY = 0x80
-};
 
 typedef struct cprim_row_batch {
     cprim_rows input, keys;

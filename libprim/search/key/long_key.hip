@@ -251,7 +251,8 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
                                   multiples(step, mine - matches.first) & bits_within(mine, own));
         }
     }
-    sink.finish(CPRIM_ENGINE_LONG_KEY);
+    note_engine(CPRIM_ENGINE_LONG_KEY);
+    sink.finish();
 }
 
 } // namespace

@@ -25,7 +25,7 @@ cprim_search_job cprim_make_search_job(const cprim_call *call, const cprim_view 
                                         .key = *key,
                                         .not_found = cprim_not_found(&call->options, input->count),
                                         .counters = &counters->sweep,
-                                        .outcome = &state->outcome},
+                                        .ending = &state->ending},
                               .how = *how,
                               .counters = counters,
                               .state = state,

@@ -179,7 +179,8 @@ __global__ void __launch_bounds__(CPRIM_SKIP_THREADS)
             candidate_count = 0;
         }
     }
-    sink.finish(CPRIM_ENGINE_SKIP);
+    note_engine(CPRIM_ENGINE_SKIP);
+    sink.finish();
 }
 
 } // namespace

@@ -73,7 +73,7 @@ CPRIM_FLATTEN CPRIM_DEVICE void sweep_motif(const cprim_motif_job &job, Misses m
     Sink sink(sweep, sweep.goal == CPRIM_GOAL_COUNT ? CPRIM_GOAL_COUNT : CPRIM_GOAL_BITMAP);
     sweep_tiles(input, {{0, sweep.starts}, sweep.segment_starts, wave_number(), wave_count()},
                 misses, [&](uint64_t first, uint32_t mask) { sink.take(first, mask); });
-    sink.finish(0);
+    sink.finish();
 }
 
 } // namespace cprim::search

@@ -105,15 +105,8 @@ public:
         stopped_ = 1;
     }
 
-    CPRIM_DEVICE void note_engine(uint32_t engine) const {
-        if (lane_number() == 0 && (load_fresh(&sweep_.counters->engines) & engine) == 0) {
-            atomicOr(&sweep_.counters->engines, engine);
-            fence();
-        }
-    }
-
     // By every thread of the grid. The last block clears the counters, and writes the result.
-    CPRIM_DEVICE void finish(uint32_t engine, cprim_ending if_unsettled = CPRIM_GAVE_UP) const {
+    CPRIM_DEVICE void finish(cprim_ending if_unsettled = CPRIM_GAVE_UP) const {
         cprim_counters &counters = *sweep_.counters;
         if (goal_ == CPRIM_GOAL_COUNT && wave_any(matches_ != 0)) {
             if (const unsigned long long sum = wave_sum(matches_); lane_number() == 0) {
@@ -126,10 +119,8 @@ public:
         }
         const uint64_t best = load_fresh(&counters.best);
         const uint64_t matches = load_fresh(&counters.matches);
-        engine |=
-            load_fresh(&counters.engines) | (sweep_.is_fallback ? sweep_.outcome->engines : 0);
         counters = {};
-        *sweep_.outcome = {best == given_up ? if_unsettled : CPRIM_SETTLED, engine};
+        *sweep_.ending = best == given_up ? if_unsettled : CPRIM_SETTLED;
         if (best != given_up && sweep_.result.data != nullptr) {
             store_position(sweep_.result, 0,
                            goal_ == CPRIM_GOAL_COUNT  ? matches

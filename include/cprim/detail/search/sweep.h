@@ -35,7 +35,6 @@ typedef struct cprim_counters {
     unsigned long long best; /* the score of the best match so far: see Sink */
     unsigned long long matches;
     uint32_t finished_blocks;
-    uint32_t engines;
 } cprim_counters;
 
 /* Why a search needs another kernel, if it does. */
@@ -45,12 +44,6 @@ typedef enum cprim_ending {
     CPRIM_NOT_YET_FOUND /* it took only the first of the starts */
 } cprim_ending;
 
-/* What a kernel leaves for the next. */
-typedef struct cprim_outcome {
-    cprim_ending ending;
-    uint32_t engines; /* a bit for each that has run in this search */
-} cprim_outcome;
-
 typedef struct cprim_sweep {
     cprim_view input, key;
     cprim_goal goal;
@@ -58,7 +51,7 @@ typedef struct cprim_sweep {
     uint64_t not_found;
     cprim_bitmap bitmap; /* all zeros at first */
     cprim_counters *counters;
-    cprim_outcome *outcome;
+    cprim_ending *ending;            /* which a kernel leaves for the next */
     uint64_t starts, segment_starts; /* waves take segments of the starts in turn */
     uint32_t blocks, threads;
     bool is_fallback; /* it runs only if the kernel before it has not settled the search */

@@ -50,6 +50,9 @@ uint64_t cprim_host_opened_devices(void);
 /* The most shared memory that a compute unit would have needed to hold its share of a grid at once,
  * among the kernels that have ended since this was last asked. */
 uint64_t cprim_host_take_shared_demand(void);
+/* The bits that blocks have set in cprim_host_thread.marks, and ended, since this was last asked.
+ */
+uint32_t cprim_host_take_marks(void);
 /* By hipMemcpy and its kin. */
 uint64_t cprim_host_copied_bytes(void);
 

@@ -32,6 +32,7 @@ struct cprim_host_thread_state {
     unsigned wave_size = 0;
     unsigned char *dynamic_shared = nullptr;
     uint64_t loads = 0;
+    uint32_t marks = 0;
 };
 extern __thread cprim_host_thread_state cprim_host_thread;
 
