@@ -1,1 +1,1 @@
-cprim_add_sources(cprim_objects row_work.hip)
+cprim_add_sources(cprim_objects prefix_sums.hip row_work.hip)

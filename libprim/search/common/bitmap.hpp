@@ -1,6 +1,7 @@
 // Finding one's way in a scanned bitmap.
 #pragma once
 
+#include "device/prefix_sums.hpp"
 #include "search/common/launch.hpp"
 #include "search/common/matches.h"
 
@@ -9,7 +10,7 @@ namespace cprim::search {
 constexpr uint32_t page_words = CPRIM_PAGE_STARTS / 32;
 
 CPRIM_DEVICE uint64_t matches_before(const cprim_scanned_bitmap &bitmap, uint64_t page) {
-    return bitmap.group_sums[page / CPRIM_PAGE_GROUP] + bitmap.page_sums[page];
+    return sum_before(bitmap.sums, page);
 }
 
 // The first page from `first` on that does not have `count` matches, which is none or all; or the

@@ -6,7 +6,7 @@
 namespace cprim::search {
 namespace {
 
-constexpr uint32_t threads = CPRIM_PAGE_GROUP;
+constexpr uint32_t threads = CPRIM_SUM_GROUP;
 
 CPRIM_DEVICE uint32_t count_page(const cprim_bitmap &bits, uint64_t page) {
     uint32_t count = 0;
@@ -26,27 +26,14 @@ CPRIM_DEVICE uint32_t count_page(const cprim_bitmap &bits, uint64_t page) {
     return count;
 }
 
-// A block sums each group of pages, and the last block to end sums the groups.
 __global__ void __launch_bounds__(threads)
     scan_counts(cprim_scanned_bitmap bitmap, cprim_counters *counters, const uint32_t *is_needed) {
     await_previous_kernel();
     if (is_needed != nullptr && *is_needed == 0) {
         return;
     }
-    const uint64_t groups = bitmap.pages / threads + 1;
-    for (uint64_t group = blockIdx.x; group < groups; group += gridDim.x) {
-        const uint64_t page = group * threads + threadIdx.x;
-        const Scanned<uint32_t> matches =
-            block_exclusive_sum<threads>(page < bitmap.pages ? count_page(bitmap.bits, page) : 0);
-        bitmap.page_sums[page] = matches.before;
-        if (threadIdx.x == 0) {
-            bitmap.group_sums[group] = matches.total;
-            __threadfence();
-        }
-    }
-    if (is_last_block(counters->finished_blocks)) {
-        block_exclusive_scan_in_place<threads>(bitmap.group_sums, groups, Plus{}, uint64_t{0});
-    }
+    make_prefix_sums(bitmap.sums, bitmap.pages, {}, counters->finished_blocks,
+                     [&](uint64_t page) { return count_page(bitmap.bits, page); });
 }
 
 // By a wave. The lanes spell out their words' matches in shared memory, as many words at a time as

@@ -4,13 +4,11 @@
 
 cprim_scanned_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts) {
     cprim_scanned_bitmap bitmap = {.starts = starts, .pages = starts / CPRIM_PAGE_STARTS + 1};
-    const size_t groups = bitmap.pages / CPRIM_PAGE_GROUP + 1;
     const size_t before = carver->used;
     bitmap.bits.words = cprim_carve(carver, bitmap.pages * (CPRIM_PAGE_STARTS / 8));
     bitmap.bits.used_pages = cprim_carve(carver, bitmap.pages);
     bitmap.bytes = carver->used - before;
-    bitmap.page_sums = cprim_carve(carver, groups * CPRIM_PAGE_GROUP * sizeof *bitmap.page_sums);
-    bitmap.group_sums = cprim_carve(carver, groups * sizeof *bitmap.group_sums);
+    bitmap.sums = cprim_carve_prefix_sums(carver, bitmap.pages);
     return bitmap;
 }
 

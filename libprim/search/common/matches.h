@@ -2,25 +2,21 @@
 #ifndef CPRIM_SEARCH_COMMON_MATCHES_H
 #define CPRIM_SEARCH_COMMON_MATCHES_H
 
+#include "device/prefix_sums.h"
 #include "search/common/state.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum {
-    CPRIM_PAGE_GROUP = 256,
-    CPRIM_FULL_PAGE = 2 /* in used_pages, once scanned */
-};
+enum { CPRIM_FULL_PAGE = 2 }; /* in used_pages, once scanned */
 
-/* A match bitmap, with prefix sums of its pages' matches. Those come in two parts, so that one
- * kernel makes them: the sum before a page's group, and the sum within the group. */
+/* A match bitmap, with prefix sums of its pages' matches. */
 typedef struct cprim_scanned_bitmap {
     cprim_bitmap bits;
     uint64_t starts, pages;
     size_t bytes; /* from bits.words on, which must be cleared */
-    uint64_t *group_sums;
-    uint32_t *page_sums;
+    cprim_prefix_sums sums;
 } cprim_scanned_bitmap;
 cprim_scanned_bitmap cprim_carve_bitmap(cprim_carver *carver, uint64_t starts);
 

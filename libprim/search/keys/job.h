@@ -2,6 +2,7 @@
 #ifndef CPRIM_SEARCH_KEYS_JOB_H
 #define CPRIM_SEARCH_KEYS_JOB_H
 
+#include "device/prefix_sums.h"
 #include "search/common/matches.h"
 #include "search/keys/set.h"
 #include "search/keys/tuning.h"
@@ -45,11 +46,6 @@ typedef struct cprim_key_listing {
     cprim_out which; /* it may have no data */
 } cprim_key_listing;
 
-/* Prefix sums of the segments' matches, in two parts like those of a scanned bitmap. */
-typedef struct cprim_segment_sums {
-    uint64_t *before_group, *through_segment;
-} cprim_segment_sums;
-
 typedef struct __attribute__((aligned(8))) cprim_key_match {
     uint32_t start, key;
 } cprim_key_match;
@@ -69,7 +65,7 @@ typedef struct cprim_key_greedy {
 
     uint32_t stretch_starts, stretches; /* a stretch is a whole number of segments */
     uint32_t *anchors;
-    cprim_segment_sums sums; /* of the stretches */
+    cprim_prefix_sums sums; /* of the stretches */
 
     uint32_t *needs_tree;
     cprim_greedy tree; /* each of its segments is CPRIM_TREE_STRETCHES stretches */
@@ -102,12 +98,8 @@ hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tall
 /* With `overlapping`, a match of a key is one of its prefixes and copies too. */
 hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
                                    bool overlapping, const cprim_out *counts, hipStream_t stream);
-hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_segment_sums *sums,
+hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_prefix_sums *sums,
                                  const cprim_key_listing *listing, hipStream_t stream);
-/* Turns the counts in sums->through_segment into sums. `total` may have no data. */
-hipError_t cprim_launch_segment_scan(const cprim_key_job *job, uint64_t segments,
-                                     const cprim_segment_sums *sums, const cprim_out *total,
-                                     hipStream_t stream);
 /* Lists the matches that it takes, and with tally->longest also counts them there. */
 hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
                                    const cprim_key_listing *listing, const cprim_key_tally *tally,

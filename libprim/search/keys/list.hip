@@ -1,7 +1,7 @@
 // Lists every match, by position and then by key. A first pass counts each segment's matches, which
 // tells where they go, and a second goes again through only the segments that have some to write.
+#include "device/prefix_sums.hpp"
 #include "search/keys/matcher.hpp"
-#include "search/keys/segment_sums.hpp"
 
 namespace cprim::keys {
 namespace {
@@ -24,14 +24,14 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
 
 // Of a position's `which`, only the first is written: the longest key.
 __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
-    list(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_segment_sums sums,
+    list(const CPRIM_GRID_CONSTANT cprim_key_job job, const cprim_prefix_sums sums,
          const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
     await_previous_kernel();
     const cprim_out &positions = listing.matches.positions;
     uint64_t origin = 0;
     uint64_t end = 0; // of the matches that are still to come
     const auto begin = [&](uint64_t segment) {
-        const Range matches = matches_of_segment(sums, segment);
+        const Range matches = output_range(sums, segment);
         const uint64_t first = matches.begin;
         end = matches.end;
         origin = listing.matches.origin + segment * job.segment_starts;
@@ -105,11 +105,11 @@ private:
 // Turns each position's longest key into all its keys. Lists made ahead of time could take room
 // that is quadratic in the keys: many copies of a prefix that many keys have.
 __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
-    spell_out(const cprim_keys set, const uint64_t *total,
+    spell_out(const cprim_keys set, const cprim_prefix_sums sums, const uint64_t segments,
               const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
     await_previous_kernel();
     const cprim_out &positions = listing.matches.positions;
-    const uint64_t written = smaller(*total, positions.count);
+    const uint64_t written = smaller(sum_before(sums, segments), positions.count);
     grid_stride_loop(written, [&](uint64_t i) {
         if (i > 0 && read_back(positions, i - 1) == read_back(positions, i)) {
             return;
@@ -128,14 +128,14 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
 
 } // namespace
 
-extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
-                                            const cprim_segment_sums *sums,
+extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_prefix_sums *sums,
                                             const cprim_key_listing *listing, hipStream_t stream) {
     const uint64_t room = listing->matches.positions.count;
     const LaunchShape shape = match_grid(*job, job->segments, stream);
-    CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->through_segment));
-    CPRIM_TRY_LAUNCH(
-        cprim_launch_segment_scan(job, job->segments, sums, &listing->matches.total, stream));
+    CPRIM_TRY_LAUNCH(launch_dependent(count, shape, *job, sums->within_group));
+    CPRIM_TRY_LAUNCH(launch_prefix_sums(*sums, job->segments, listing->matches.total,
+                                        &job->counters->sweep.finished_blocks, shape.grid.x,
+                                        stream));
     if (room == 0) {
         return hipSuccess;
     }
@@ -143,8 +143,8 @@ extern "C" hipError_t cprim_launch_key_list(const cprim_key_job *job,
     if (listing->which.data == nullptr || job->set.most_matches <= 1) {
         return hipSuccess;
     }
-    return launch_dependent(spell_out, match_grid(*job, room, stream), job->set,
-                            total_of(*sums, job->segments), *listing);
+    return launch_dependent(spell_out, match_grid(*job, room, stream), job->set, *sums,
+                            job->segments, *listing);
 }
 
 } // namespace cprim::keys

@@ -6,10 +6,10 @@
 // next. Where anchors are too far apart, as in periodic input, the tree of transitions.hpp supplies
 // more.
 #include "device/collectives.hpp"
+#include "device/prefix_sums.hpp"
 #include "device/tally.hpp"
 #include "search/common/transitions.hpp"
 #include "search/keys/matcher.hpp"
-#include "search/keys/segment_sums.hpp"
 
 namespace cprim::keys {
 namespace {
@@ -239,7 +239,7 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
                                                                 tally.add(match.key);
                                                             }
                                                         });
-        greedy.sums.through_segment[stretch] = matches;
+        greedy.sums.within_group[stretch] = matches;
         if (resume != 0) {
             greedy.next_carry->entry = resume - job.starts;
             *greedy.resume = greedy.origin + resume;
@@ -257,13 +257,13 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
     const cprim_listing &out = listing.matches;
     const uint64_t earlier = lists.carry().matches;
     if (blockIdx.x == 0 && threadIdx.x == 0) {
-        greedy.next_carry->matches = earlier + *total_of(greedy.sums, greedy.stretches);
+        greedy.next_carry->matches = earlier + sum_before(greedy.sums, greedy.stretches);
         if (out.total.data != nullptr) {
             store_position(out.total, 0, greedy.next_carry->matches);
         }
     }
     grid_stride_loop(earlier < out.positions.count ? greedy.stretches : 0, [&](uint64_t stretch) {
-        const Range own = matches_of_segment(greedy.sums, stretch);
+        const Range own = output_range(greedy.sums, stretch);
         uint64_t i = earlier + own.begin;
         if (own.size() == 0 || i >= out.positions.count) {
             return;
@@ -301,9 +301,9 @@ extern "C" hipError_t cprim_launch_key_greedy(const cprim_key_job *job,
     }
     CPRIM_TRY_LAUNCH(
         launch_dependent(count_taken, grid(greedy->stretches), *job, *greedy, tally->longest));
-    const cprim_out no_total{};
-    CPRIM_TRY_LAUNCH(
-        cprim_launch_segment_scan(job, greedy->stretches, &greedy->sums, &no_total, stream));
+    CPRIM_TRY_LAUNCH(launch_prefix_sums(greedy->sums, greedy->stretches, {},
+                                        &job->counters->sweep.finished_blocks,
+                                        grid(greedy->stretches).grid.x, stream));
     return launch_dependent(list_taken,
                             grid(listing->matches.positions.count != 0 ? greedy->stretches : 0),
                             *job, *greedy, *listing);

@@ -55,13 +55,6 @@ static bool is_greedy(const cprim_call *call) {
     return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0;
 }
 
-static cprim_segment_sums carve_sums(cprim_carver *carver, size_t segments) {
-    const size_t groups = segments / CPRIM_KEY_THREADS + 2;
-    uint64_t *const before_group = cprim_carve(carver, groups * sizeof(uint64_t));
-    return (cprim_segment_sums){before_group,
-                                cprim_carve(carver, groups * CPRIM_KEY_THREADS * sizeof(uint64_t))};
-}
-
 /* Each start may need a place in the lists, so they hold only a chunk of the input at a time. */
 static size_t chunk_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
     const size_t least =
@@ -82,7 +75,7 @@ static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set
     greedy.firsts =
         cprim_carve(carver, (starts / shortest_segment(set) + 1) * sizeof *greedy.firsts);
     greedy.anchors = cprim_carve(carver, stretches * sizeof *greedy.anchors);
-    greedy.sums = carve_sums(carver, stretches);
+    greedy.sums = cprim_carve_prefix_sums(carver, stretches);
     greedy.needs_tree = cprim_carve(carver, sizeof *greedy.needs_tree);
     greedy.tree = cprim_carve_greedy(carver, divide_up(stretches, CPRIM_TREE_STRETCHES),
                                      longest_items(set) - 1);
@@ -95,7 +88,7 @@ typedef struct layout {
     uint64_t *candidates;
     cprim_key_greedy greedy;
     cprim_key_carry *carries; /* two, which the chunks use in turn */
-    cprim_segment_sums sums;
+    cprim_prefix_sums sums;
     size_t bytes;
 } layout;
 
@@ -115,7 +108,7 @@ static layout lay_out(const cprim_call *call, const cprim_keys_request *request,
         made.greedy = carve_greedy(&carver, set, chunk_starts(call, set, items));
         made.carries = cprim_carve(&carver, 2 * sizeof *made.carries);
     } else if (!request->wants_counts) {
-        made.sums = carve_sums(&carver, items / shortest_segment(set));
+        made.sums = cprim_carve_prefix_sums(&carver, items / shortest_segment(set) + 1);
     }
     made.bytes = carver.used;
     return made;
