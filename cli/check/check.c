@@ -112,13 +112,13 @@ static bool parse_arguments(int argc, char **argv, request *wanted) {
     return true;
 }
 
-typedef struct census {
+typedef struct device_count {
     int count;
     cprim_check_report report;
-} census;
+} device_count;
 
 static void count_devices(void *argument) {
-    census *const found = argument;
+    device_count *const found = argument;
     cprim_status status = cprim_device_count(&found->count);
     if (status == CPRIM_SUCCESS && found->count == 0) { /* this says why */
         status = cprim_device_describe(0, &(cprim_device_info){.size = sizeof(cprim_device_info)});
@@ -177,7 +177,7 @@ int command_check(int argc, char **argv) {
         (void)fputs(usage, stdout);
         return 0;
     }
-    census *const found = share_memory(sizeof *found);
+    device_count *const found = share_memory(sizeof *found);
     check_process process;
     if (found == NULL || !start_process(&process, count_devices, found)) {
         return EXIT_TROUBLE;

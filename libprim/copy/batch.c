@@ -68,11 +68,10 @@ static cprim_status check_buffers(const cprim_call *call, const char *name,
     if (!pointers_are_pageable || !bytes_are_pageable) {
         return CPRIM_SUCCESS;
     }
-    cprim_place place = CPRIM_PLACE_PAGEABLE;
+    cprim_memory_kind kind = CPRIM_KIND_PAGEABLE;
     for (size_t i = 0; i < bytes->count; i++) {
         const void *const buffer = ((const void *const *)pointers->data)[i];
-        if ((buffer != NULL && place != CPRIM_PLACE_PAGEABLE) ||
-            cprim_view_count_at(bytes, i) == 0) {
+        if ((buffer != NULL && kind != CPRIM_KIND_PAGEABLE) || cprim_view_count_at(bytes, i) == 0) {
             continue;
         }
         if (buffer == NULL) {
@@ -80,8 +79,8 @@ static cprim_status check_buffers(const cprim_call *call, const char *name,
                               "%s[%zu] is NULL but has %zu bytes; pass a pointer or a size of 0",
                               name, i, cprim_view_count_at(bytes, i));
         }
-        CPRIM_TRY(cprim_call_locate(call, name, buffer, &place));
-        if (place == CPRIM_PLACE_PAGEABLE) {
+        CPRIM_TRY(cprim_call_locate(call, name, buffer, &kind));
+        if (kind == CPRIM_KIND_PAGEABLE) {
             return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                               "%s[%zu] is %p, in pageable host memory; use device or pinned memory",
                               name, i, buffer);

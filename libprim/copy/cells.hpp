@@ -11,17 +11,17 @@
 
 namespace cprim::detail {
 
-// `place` is the destination's misalignment.
-__host__ __device__ inline unsigned count_cells(unsigned place, unsigned bytes) {
-    return ((bytes > chunk_bytes ? place : 0) + bytes + chunk_bytes - 1) / chunk_bytes;
+// `skew` is the destination's misalignment.
+__host__ __device__ inline unsigned count_cells(unsigned skew, unsigned bytes) {
+    return ((bytes > chunk_bytes ? skew : 0) + bytes + chunk_bytes - 1) / chunk_bytes;
 }
 
 // A cell past the last is empty.
 template <class Source>
 CPRIM_DEVICE void write_cell(unsigned char *to, Source from, unsigned bytes, unsigned cell) {
-    const unsigned place = bytes > chunk_bytes ? misalignment(to, chunk_bytes) : 0;
-    const unsigned end = smaller((cell + 1) * chunk_bytes - place, bytes);
-    const unsigned begin = smaller(cell == 0 ? 0 : cell * chunk_bytes - place, end);
+    const unsigned skew = bytes > chunk_bytes ? misalignment(to, chunk_bytes) : 0;
+    const unsigned end = smaller((cell + 1) * chunk_bytes - skew, bytes);
+    const unsigned begin = smaller(cell == 0 ? 0 : cell * chunk_bytes - skew, end);
     store_short(to + begin, (from + begin).first(end - begin), end - begin);
 }
 

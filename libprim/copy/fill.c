@@ -48,11 +48,11 @@ cprim_status cprim_memset(cprim_queue *queue, void *to, int byte, size_t bytes,
     CPRIM_TRY(cprim_call_init(&call, __func__, queue, options, 0));
     CPRIM_TRY(cprim_check_bytes(to, "to", bytes));
     fill_plan plan = {.to = CPRIM_OUT_AS(CPRIM_U8, to, bytes), .byte = byte};
-    cprim_place place = CPRIM_PLACE_DEVICE;
+    cprim_memory_kind kind = CPRIM_KIND_DEVICE;
     if (bytes != 0) {
-        CPRIM_TRY(cprim_call_locate(&call, "to", to, &place));
+        CPRIM_TRY(cprim_call_locate(&call, "to", to, &kind));
     }
-    if (place == CPRIM_PLACE_PAGEABLE) {
+    if (kind == CPRIM_KIND_PAGEABLE) {
         call.awaited = "to";
         return cprim_call_run(&call, set_on_host, &plan);
     }

@@ -12,12 +12,12 @@ typedef struct copy_plan {
 } copy_plan;
 
 static bool is_local(const cprim_call *call, cprim_location location) {
-    return location.place == CPRIM_PLACE_MANAGED ||
-           (location.place == CPRIM_PLACE_DEVICE && location.device == call->device);
+    return location.kind == CPRIM_KIND_MANAGED ||
+           (location.kind == CPRIM_KIND_DEVICE && location.device == call->device);
 }
 
 static bool is_pinned_or_managed(cprim_location location) {
-    return location.place == CPRIM_PLACE_PINNED || location.place == CPRIM_PLACE_MANAGED;
+    return location.kind == CPRIM_KIND_PINNED || location.kind == CPRIM_KIND_MANAGED;
 }
 
 /* The copy engines are best across a bus, and only the vendor can reach pageable memory or another
@@ -71,18 +71,18 @@ static cprim_status enqueue_copy(cprim_call *call, void *argument) {
     return copy_rows(call, copy, takes_kernel(call, plan->to, plan->from));
 }
 
-static size_t move_piece_bytes(size_t bytes) {
-    return bytes < CPRIM_MOVE_PIECE_BYTES ? bytes : CPRIM_MOVE_PIECE_BYTES;
+static size_t move_part_bytes(size_t bytes) {
+    return bytes < CPRIM_MOVE_PART_BYTES ? bytes : CPRIM_MOVE_PART_BYTES;
 }
 
-/* Piece by piece, from the end that the data moves towards, so that what a piece overwrites has
- * already moved. A piece that overlaps its own source goes through the scratch. */
+/* Part by part, from the end that the data moves towards, so that what a part overwrites has
+ * already moved. A part that overlaps its own source goes through the scratch. */
 static cprim_status enqueue_move(cprim_call *call, void *argument) {
     const copy_plan *const plan = argument;
     char *const to = plan->rows.to;
     const char *const from = plan->rows.from;
     const size_t bytes = plan->rows.row_bytes;
-    if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
+    if (plan->to.kind == CPRIM_KIND_PAGEABLE) {
         CPRIM_TRY_HIP(cprim_queue_wait_stream(call->queue, call->stream),
                       "wait for the queue's earlier work");
         memmove(to, from, bytes);
@@ -90,15 +90,15 @@ static cprim_status enqueue_move(cprim_call *call, void *argument) {
     }
     const bool by_kernel = takes_kernel(call, plan->to, plan->from);
     for (size_t done = 0; done < bytes && to != from;) {
-        const size_t piece = move_piece_bytes(bytes - done);
-        const size_t at = (uintptr_t)to < (uintptr_t)from ? done : bytes - done - piece;
+        const size_t part = move_part_bytes(bytes - done);
+        const size_t at = (uintptr_t)to < (uintptr_t)from ? done : bytes - done - part;
         const void *source = from + at;
-        if (cprim_bytes_overlap(to, piece, from, piece)) {
-            CPRIM_TRY(copy_rows(call, one_row(call->scratch, source, piece), by_kernel));
+        if (cprim_bytes_overlap(to, part, from, part)) {
+            CPRIM_TRY(copy_rows(call, one_row(call->scratch, source, part), by_kernel));
             source = call->scratch;
         }
-        CPRIM_TRY(copy_rows(call, one_row(to + at, source, piece), by_kernel));
-        done += piece;
+        CPRIM_TRY(copy_rows(call, one_row(to + at, source, part), by_kernel));
+        done += part;
     }
     return CPRIM_SUCCESS;
 }
@@ -111,14 +111,14 @@ static cprim_status locate_sides(cprim_call *call, copy_plan *plan) {
     if (bytes != 0) {
         CPRIM_TRY(cprim_queue_locate(call->queue, copy->to, &plan->to));
         CPRIM_TRY(cprim_queue_locate(call->queue, copy->from, &plan->from));
-        if (plan->to.place == CPRIM_PLACE_PAGEABLE) {
+        if (plan->to.kind == CPRIM_KIND_PAGEABLE) {
             call->awaited = "to";
-        } else if (plan->from.place == CPRIM_PLACE_PAGEABLE && bytes > CPRIM_BY_VALUE_BYTES) {
+        } else if (plan->from.kind == CPRIM_KIND_PAGEABLE && bytes > CPRIM_BY_VALUE_BYTES) {
             call->awaited = "from";
-        } else if (plan->from.place == CPRIM_PLACE_PAGEABLE) {
+        } else if (plan->from.kind == CPRIM_KIND_PAGEABLE) {
             plan->by_value = CPRIM_VIEW_AS(CPRIM_OPAQUE(copy->row_bytes), copy->from, copy->rows);
             plan->by_value.stride = (ptrdiff_t)copy->from_pitch;
-            plan->from = (cprim_location){CPRIM_PLACE_DEVICE, call->device};
+            plan->from = (cprim_location){CPRIM_KIND_DEVICE, call->device};
         }
     }
     /* Even when empty, so that the scratch needed does not depend on where the source is. */
@@ -153,7 +153,7 @@ cprim_status cprim_memmove(cprim_queue *queue, void *to, const void *from, size_
     /* The caller's scratch must do for any pointers; the queue's is borrowed only when used. */
     if ((moves && call.awaited == NULL) || call.options.scratch_needed != NULL ||
         call.options.scratch != NULL) {
-        call.scratch_bytes = move_piece_bytes(bytes);
+        call.scratch_bytes = move_part_bytes(bytes);
     }
     return cprim_call_run(&call, moves ? enqueue_move : enqueue_copy, &plan);
 }

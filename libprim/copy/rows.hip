@@ -1,5 +1,5 @@
 // 2-D copies. Short rows go a cell to a thread, so that a wave spans several rows and no lane
-// idles. Long rows go a piece to a wave.
+// idles. Long rows go a part to a wave.
 #include "copy/cells.hpp"
 
 #include <numeric>
@@ -34,14 +34,14 @@ __global__ void __launch_bounds__(threads)
 }
 
 __global__ void __launch_bounds__(threads)
-    copy_long_rows(const cprim_row_copy copy, size_t row_pieces) {
+    copy_long_rows(const cprim_row_copy copy, size_t row_parts) {
     const size_t waves = threads / wave_size();
-    for (size_t piece = blockIdx.x * waves + threadIdx.x / wave_size();
-         piece < copy.rows * row_pieces; piece += gridDim.x * waves) {
-        const size_t row = piece / row_pieces;
-        const size_t at = piece % row_pieces * CPRIM_ROW_PIECE_BYTES;
+    for (size_t part = blockIdx.x * waves + threadIdx.x / wave_size(); part < copy.rows * row_parts;
+         part += gridDim.x * waves) {
+        const size_t row = part / row_parts;
+        const size_t at = part % row_parts * CPRIM_ROW_PART_BYTES;
         write_together(row_to(copy, row) + at, row_from(copy, row) + at,
-                       smaller<size_t>(copy.row_bytes - at, CPRIM_ROW_PIECE_BYTES),
+                       smaller<size_t>(copy.row_bytes - at, CPRIM_ROW_PART_BYTES),
                        threadIdx.x % wave_size(), wave_size());
     }
 }
@@ -50,16 +50,16 @@ __global__ void __launch_bounds__(threads)
 
 hipError_t cprim_launch_rows(const cprim_row_copy *copy, uint32_t wave_width, hipStream_t stream) {
     if (copy->row_bytes > CPRIM_COPY_LONGEST_BY_CELLS) {
-        const size_t row_pieces = (copy->row_bytes - 1) / CPRIM_ROW_PIECE_BYTES + 1;
-        const size_t blocks = (copy->rows * row_pieces - 1) / (threads / wave_width) + 1;
+        const size_t row_parts = (copy->row_bytes - 1) / CPRIM_ROW_PART_BYTES + 1;
+        const size_t blocks = (copy->rows * row_parts - 1) / (threads / wave_width) + 1;
         return cprim::launch(copy_long_rows, {cprim::grid_for(blocks), threads, stream}, *copy,
-                             row_pieces);
+                             row_parts);
     }
     // The rows' misalignments differ by multiples of `step`.
     const size_t step = std::gcd(copy->to_pitch, size_t{chunk_bytes});
-    const size_t worst_place = chunk_bytes - step + reinterpret_cast<uintptr_t>(copy->to) % step;
+    const size_t worst_skew = chunk_bytes - step + reinterpret_cast<uintptr_t>(copy->to) % step;
     const unsigned cells =
-        count_cells(static_cast<unsigned>(worst_place), static_cast<unsigned>(copy->row_bytes));
+        count_cells(static_cast<unsigned>(worst_skew), static_cast<unsigned>(copy->row_bytes));
     const unsigned block_rows = threads / cells;
     return cprim::launch(copy_short_rows,
                          {cprim::grid_for((copy->rows - 1) / block_rows + 1), threads, stream},

@@ -11,7 +11,7 @@ enum {
     CPRIM_COPY_TILE_BYTES = 4 << 10,
     CPRIM_SET_TILE_BYTES = 16 << 10,
     /* memmove goes through this much scratch, which is small enough to stay in the L2 cache. */
-    CPRIM_MOVE_PIECE_BYTES = 16 << 20,
+    CPRIM_MOVE_PART_BYTES = 16 << 20,
 
     /* Enough stores to pay for gathering a thread's 16 bytes of the pattern. */
     CPRIM_FILL_STORES = 16,
@@ -21,7 +21,7 @@ enum {
     /* Rows and buffers up to this long would leave a wave's lanes idle, and go by cells. */
     CPRIM_COPY_LONGEST_BY_CELLS = 512,
     /* What one wave copies of a longer row. */
-    CPRIM_ROW_PIECE_BYTES = 4 << 10,
+    CPRIM_ROW_PART_BYTES = 4 << 10,
 
     /* About twice the threads that a compute unit holds, so that early finishers find more. */
     CPRIM_BATCH_THREADS_PER_UNIT = 4096,

@@ -21,11 +21,11 @@ struct LaunchShape {
     size_t shared_bytes = 0;
 };
 
-// A block for each piece of work, as far as the platform allows. The kernel must step through the
-// pieces by gridDim.x.
-inline unsigned grid_for(uint64_t pieces) {
+// A block for each part of work, as far as the platform allows. The kernel must step through the
+// parts by gridDim.x.
+inline unsigned grid_for(uint64_t parts) {
     const unsigned most_blocks = cprim_platform_most_blocks();
-    return pieces < most_blocks ? static_cast<unsigned>(pieces) : most_blocks;
+    return parts < most_blocks ? static_cast<unsigned>(parts) : most_blocks;
 }
 
 // For a kernel that goes through its tasks with grid_stride_loop.

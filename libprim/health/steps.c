@@ -10,10 +10,10 @@
 
 enum {
     /* The seeded round, and each transfer to or from the host, has this many U32. */
-    PIECE_ITEMS = 1 << 18,
-    PIECE_BYTES = PIECE_ITEMS * sizeof(uint32_t),
-    /* The copy takes a piece for each compute unit, so that it outgrows a GPU's cache. */
-    MOST_COPY_PIECES = 128,
+    PART_ITEMS = 1 << 18,
+    PART_BYTES = PART_ITEMS * sizeof(uint32_t),
+    /* The copy takes a part for each compute unit, so that it outgrows a GPU's cache. */
+    MOST_COPY_PARTS = 128,
     KEY_ITEMS = 5,
     /* Neither is a whole number of waves. */
     SHUFFLE_BLOCK = 250,
@@ -25,10 +25,10 @@ typedef struct workspace {
     cprim_check *check;
     cprim_context *context;
     cprim_queue *queue;
-    size_t copy_pieces;
+    size_t copy_parts;
     uint32_t *sorted, *noise, *results; /* on the device */
     unsigned char *copy_from, *copy_to;
-    uint32_t host_noise[PIECE_ITEMS], expected[PIECE_ITEMS], got[PIECE_ITEMS];
+    uint32_t host_noise[PART_ITEMS], expected[PART_ITEMS], got[PART_ITEMS];
 } workspace;
 
 /* The array is 0, 2, 4 and so on, so a bound needs no search. */
@@ -64,7 +64,7 @@ static cprim_status open_device(workspace *work) {
     cprim_device_info info = {.size = sizeof info};
     CPRIM_TRY(cprim_device_describe(work->check->device, &info));
     work->check->findings.device = info;
-    work->copy_pieces = smaller(info.compute_units, MOST_COPY_PIECES);
+    work->copy_parts = smaller(info.compute_units, MOST_COPY_PARTS);
     /* The thread is ours. It must spoil no capture of the application's, nor go back to device 0
      * after each call, which would open that one too. */
     hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
@@ -82,22 +82,22 @@ static cprim_status make_queue(workspace *work) {
 /* One allocation, which `noise` starts. */
 static cprim_status allocate(workspace *work) {
     const size_t sorted_bytes = work->check->options.items * sizeof(uint32_t);
-    const size_t copy_bytes = work->copy_pieces * PIECE_BYTES;
+    const size_t copy_bytes = work->copy_parts * PART_BYTES;
     void *memory = NULL;
     CPRIM_TRY(cprim_alloc(work->queue, CPRIM_MEMORY_DEVICE,
-                          2 * (PIECE_BYTES + copy_bytes) + sorted_bytes + 1, &memory));
+                          2 * (PART_BYTES + copy_bytes) + sorted_bytes + 1, &memory));
     work->noise = memory;
-    work->results = work->noise + PIECE_ITEMS;
-    work->sorted = work->results + (1 + work->copy_pieces) * PIECE_ITEMS;
-    work->copy_from = (unsigned char *)(work->results + PIECE_ITEMS);
+    work->results = work->noise + PART_ITEMS;
+    work->sorted = work->results + (1 + work->copy_parts) * PART_ITEMS;
+    work->copy_from = (unsigned char *)(work->results + PART_ITEMS);
     work->copy_to = (unsigned char *)work->sorted + sorted_bytes + 1; /* misaligned on purpose */
     return CPRIM_SUCCESS;
 }
 
 static cprim_status upload(workspace *work) {
     const size_t items = work->check->options.items;
-    for (size_t first = 0; first < items; first += PIECE_ITEMS) {
-        const size_t count = smaller(items - first, PIECE_ITEMS);
+    for (size_t first = 0; first < items; first += PART_ITEMS) {
+        const size_t count = smaller(items - first, PART_ITEMS);
         for (size_t i = 0; i < count; i++) {
             work->expected[i] = (uint32_t)(2 * (first + i));
         }
@@ -107,13 +107,13 @@ static cprim_status upload(workspace *work) {
     }
     /* Marsaglia's xorshift, which repeats no number within 2^32 - 1 steps. */
     uint32_t state = 1997132004;
-    for (size_t i = 0; i < PIECE_ITEMS; i++) {
+    for (size_t i = 0; i < PART_ITEMS; i++) {
         state ^= state << 13;
         state ^= state >> 17;
         state ^= state << 5;
         work->host_noise[i] = state;
     }
-    return cprim_memcpy(work->queue, work->noise, work->host_noise, PIECE_BYTES, NULL);
+    return cprim_memcpy(work->queue, work->noise, work->host_noise, PART_BYTES, NULL);
 }
 
 static cprim_status find_value(workspace *work) {
@@ -143,30 +143,30 @@ static cprim_status find_value(workspace *work) {
 /* The values lie where the copy's source will, and spread over the array and a little past it. */
 static cprim_status find_many_values(workspace *work) {
     const uint64_t items = work->check->options.items;
-    for (size_t i = 0; i < PIECE_ITEMS; i++) {
+    for (size_t i = 0; i < PART_ITEMS; i++) {
         work->got[i] = (uint32_t)(work->host_noise[i] % (2 * items + 2));
         work->expected[i] = items_below(work, work->got[i]);
     }
-    CPRIM_TRY(cprim_memcpy(work->queue, work->copy_from, work->got, PIECE_BYTES, NULL));
-    CPRIM_TRY(spoil_results(work, PIECE_ITEMS));
+    CPRIM_TRY(cprim_memcpy(work->queue, work->copy_from, work->got, PART_BYTES, NULL));
+    CPRIM_TRY(spoil_results(work, PART_ITEMS));
     CPRIM_TRY(cprim_lower_bound(work->queue, CPRIM_VIEW(work->sorted, items),
-                                CPRIM_VIEW_AS(CPRIM_U32, work->copy_from, PIECE_ITEMS),
-                                CPRIM_OUT(work->results, PIECE_ITEMS), NULL));
-    return verify(work, work->results, work->expected, 0, PIECE_ITEMS);
+                                CPRIM_VIEW_AS(CPRIM_U32, work->copy_from, PART_ITEMS),
+                                CPRIM_OUT(work->results, PART_ITEMS), NULL));
+    return verify(work, work->results, work->expected, 0, PART_ITEMS);
 }
 
-/* No number of the noise repeats, so a piece of it matches only itself. */
+/* No number of the noise repeats, so a part of it matches only itself. */
 static cprim_status find_key(workspace *work) {
-    const uint32_t position = PIECE_ITEMS - 1000;
+    const uint32_t position = PART_ITEMS - 1000;
     CPRIM_TRY(spoil_results(work, 1));
-    CPRIM_TRY(cprim_search(work->queue, CPRIM_VIEW(work->noise, PIECE_ITEMS),
+    CPRIM_TRY(cprim_search(work->queue, CPRIM_VIEW(work->noise, PART_ITEMS),
                            CPRIM_VIEW(work->host_noise + position, KEY_ITEMS),
                            CPRIM_OUT(work->results, 1), NULL));
     return verify(work, work->results, &position, 0, 1);
 }
 
 static cprim_status shuffle(workspace *work) {
-    const size_t count = (size_t)PIECE_ITEMS / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
+    const size_t count = (size_t)PART_ITEMS / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
     for (size_t i = 0; i < count; i++) {
         work->expected[i] =
             work->host_noise[i - i % SHUFFLE_BLOCK + (i + SHUFFLE_DISTANCE) % SHUFFLE_BLOCK];
@@ -190,16 +190,16 @@ static cprim_status time_copy(const workspace *work, size_t bytes, uint64_t *ns)
 }
 
 static cprim_status copy(workspace *work) {
-    const size_t bytes = work->copy_pieces * PIECE_BYTES;
-    CPRIM_TRY(cprim_fill(work->queue, work->copy_from, work->noise, PIECE_BYTES, work->copy_pieces,
-                         NULL));
+    const size_t bytes = work->copy_parts * PART_BYTES;
+    CPRIM_TRY(
+        cprim_fill(work->queue, work->copy_from, work->noise, PART_BYTES, work->copy_parts, NULL));
     /* The first run also loads the kernel. */
     uint64_t ns = 0;
     CPRIM_TRY(time_copy(work, bytes, &ns));
     CPRIM_TRY(time_copy(work, bytes, &ns));
-    for (size_t piece = 0; piece < work->copy_pieces; piece++) {
-        CPRIM_TRY(verify(work, work->copy_to + piece * PIECE_BYTES, work->host_noise,
-                         piece * PIECE_ITEMS, PIECE_ITEMS));
+    for (size_t part = 0; part < work->copy_parts; part++) {
+        CPRIM_TRY(verify(work, work->copy_to + part * PART_BYTES, work->host_noise,
+                         part * PART_ITEMS, PART_ITEMS));
     }
     work->check->findings.bytes_per_second = ns != 0 ? 2 * bytes * 1000000000U / ns : 0;
     return CPRIM_SUCCESS;

@@ -18,9 +18,9 @@ static cprim_status enqueue(cprim_call *call, void *argument) {
         return CPRIM_SUCCESS;
     }
     cprim_histogram_job job = *given;
-    cprim_place place = CPRIM_PLACE_DEVICE;
-    CPRIM_TRY(cprim_call_locate(call, "counts", job.counts.data, &place));
-    const bool uses_scratch = place == CPRIM_PLACE_PINNED && call->scratch_bytes != 0;
+    cprim_memory_kind kind = CPRIM_KIND_DEVICE;
+    CPRIM_TRY(cprim_call_locate(call, "counts", job.counts.data, &kind));
+    const bool uses_scratch = kind == CPRIM_KIND_PINNED && call->scratch_bytes != 0;
     if (uses_scratch) {
         job.counts.data = call->scratch;
     }

@@ -3,10 +3,10 @@
 // Few bins get a counter each, in several copies so that the lanes of a wave hit different banks.
 // Bytes are counted by value, and only the 256 sums are put in bins. With many bins, a block counts
 // those that it meets first, and the rest go straight to the output.
+#include "device/cached_histogram.hpp"
 #include "device/collectives.hpp"
 #include "device/dependent_launch.hpp"
 #include "device/parts.hpp"
-#include "device/tally.hpp"
 #include "device/tile.hpp"
 #include "histogram/bins.hpp"
 
@@ -26,7 +26,7 @@ constexpr uint64_t longest_part = uint64_t{1} << 30;
 constexpr uint64_t longest_cached_part = 1 << 17;
 // How far ahead a block prefetches, where its own loads are too few for memory's speed.
 constexpr uint32_t prefetched_chunks = 2048;
-using BinCache = Tally<4096>;
+using BinCache = CachedHistogram<4096>;
 
 struct Plan {
     uint32_t most_parts;
@@ -181,13 +181,13 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, unit_blocks, usual_sh
     const Binner binner(job, nullptr);
     for_each_part(job, plan, [&](const Range &range) {
         __syncthreads();
-        const BinCache tally(*cache, job.counts.data, job.counts.type);
+        const BinCache bins(*cache, job.counts.data, job.counts.type);
         // A thread counts equal items in a row by itself.
         Word latest = 0;
         uint32_t times = 0;
         const auto hand_in = [&](uint64_t bin) {
             if (bin < BinCache::no_key) {
-                tally.add(static_cast<uint32_t>(bin), times);
+                bins.add(static_cast<uint32_t>(bin), times);
             } else {
                 add_to_bin(job, bin, times);
             }
@@ -203,7 +203,7 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(threads, unit_blocks, usual_sh
         if (times != 0) {
             binner(latest, hand_in);
         }
-        tally.flush();
+        bins.flush();
     });
 }
 

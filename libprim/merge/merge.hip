@@ -68,12 +68,14 @@ struct Tile {
     uint64_t first, a_first;
     uint32_t count, a_count;
 
-    CPRIM_DEVICE uint64_t b_place(uint32_t key) const { return first - a_first + (key - a_count); }
+    CPRIM_DEVICE uint64_t b_position(uint32_t key) const {
+        return first - a_first + (key - a_count);
+    }
 
     CPRIM_DEVICE const unsigned char *address(const cprim_merge_job &job, uint32_t key) const {
         // On AMD, a choice between references would move the job to scratch memory.
         const cprim_view input = key < a_count ? cprim_view{job.a} : cprim_view{job.b};
-        return item_address(input, key < a_count ? a_first + key : b_place(key));
+        return item_address(input, key < a_count ? a_first + key : b_position(key));
     }
 };
 
@@ -213,7 +215,7 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
             for (uint32_t slot = threadIdx.x; slot < tile.count; slot += threads) {
                 const uint32_t key = origins[slot];
                 store_position(job.positions, first + slot,
-                               key < tile.a_count ? a_first + key : a_count + tile.b_place(key));
+                               key < tile.a_count ? a_first + key : a_count + tile.b_position(key));
             }
         }
         __syncthreads();

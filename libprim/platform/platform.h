@@ -11,16 +11,16 @@
 extern "C" {
 #endif
 
-typedef enum cprim_place {
-    CPRIM_PLACE_PAGEABLE, /* host memory that no kernel may touch */
-    CPRIM_PLACE_PINNED,
-    CPRIM_PLACE_MANAGED, /* device memory that every device can use */
-    CPRIM_PLACE_DEVICE
-} cprim_place;
+typedef enum cprim_memory_kind {
+    CPRIM_KIND_PAGEABLE, /* host memory that no kernel may touch */
+    CPRIM_KIND_PINNED,
+    CPRIM_KIND_MANAGED, /* device memory that every device can use */
+    CPRIM_KIND_DEVICE
+} cprim_memory_kind;
 
 typedef struct cprim_location {
-    cprim_place place;
-    int device; /* for CPRIM_PLACE_DEVICE */
+    cprim_memory_kind kind;
+    int device; /* for CPRIM_KIND_DEVICE */
 } cprim_location;
 
 /* CUDA opens a device, which takes time and hundreds of MiB, as soon as a thread selects it or

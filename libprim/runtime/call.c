@@ -60,14 +60,14 @@ static cprim_status check_callers_scratch(cprim_call *call) {
             "options->scratch_bytes is %zu but %zu are needed; ask with scratch_needed",
             options->scratch_bytes, scratch_to_ask_for(call));
     }
-    cprim_place place = CPRIM_PLACE_PAGEABLE;
-    CPRIM_TRY(cprim_call_locate(call, "options->scratch", options->scratch, &place));
-    if (place != CPRIM_PLACE_DEVICE && place != CPRIM_PLACE_MANAGED) {
+    cprim_memory_kind kind = CPRIM_KIND_PAGEABLE;
+    CPRIM_TRY(cprim_call_locate(call, "options->scratch", options->scratch, &kind));
+    if (kind != CPRIM_KIND_DEVICE && kind != CPRIM_KIND_MANAGED) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "options->scratch is %p, in host memory; pass device memory",
                           options->scratch);
     }
-    if (place == CPRIM_PLACE_MANAGED && !cprim_platform_has_managed_atomics()) {
+    if (kind == CPRIM_KIND_MANAGED && !cprim_platform_has_managed_atomics()) {
         options->scratch = NULL;
     }
     return CPRIM_SUCCESS;

@@ -111,14 +111,14 @@ cprim_status cprim_call_refuse_capture(const cprim_call *call, const char *what)
 
 /* Says where `pointer` is, and refuses the memory of another device. */
 cprim_status cprim_call_locate(const cprim_call *call, const char *name, const void *pointer,
-                               cprim_place *place);
+                               cprim_memory_kind *kind);
 
 /* Whether the host may read a checked view now, because it is all pageable. Earlier work could
  * still be writing any other memory. */
 cprim_status cprim_call_can_read(const cprim_call *call, const char *name, const cprim_view *view,
                                  bool *can_read);
 
-/* Hands out pieces of scratch. With no `base` it only adds up their sizes, so one function can both
+/* Hands out parts of scratch. With no `base` it only adds up their sizes, so one function can both
  * size a call's scratch and lay it out. */
 typedef struct cprim_carver {
     char *base;
@@ -126,9 +126,9 @@ typedef struct cprim_carver {
 } cprim_carver;
 
 static inline void *cprim_carve(cprim_carver *carver, size_t bytes) {
-    char *const piece = carver->base != NULL ? carver->base + carver->used : NULL;
+    char *const part = carver->base != NULL ? carver->base + carver->used : NULL;
     carver->used += cprim_align_scratch(bytes);
-    return piece;
+    return part;
 }
 
 /* Puts the call's work on call->stream, with the device current. */

@@ -28,7 +28,7 @@ static cprim_status ask_about_capture(const cprim_queue *queue, int device, bool
 cprim_status cprim_queue_locate(const cprim_queue *queue, const void *pointer,
                                 cprim_location *location) {
     CPRIM_TRY_HIP(cprim_platform_locate(pointer, location), "look up a pointer");
-    if (location->place != CPRIM_PLACE_PAGEABLE) {
+    if (location->kind != CPRIM_KIND_PAGEABLE) {
         return CPRIM_SUCCESS;
     }
     /* An allocation inside a capture only reserves addresses until the graph runs, and the runtime
@@ -37,7 +37,7 @@ cprim_status cprim_queue_locate(const cprim_queue *queue, const void *pointer,
     bool is_captured = false;
     CPRIM_TRY(ask_about_capture(queue, device, &is_captured));
     if (is_captured && is_out_of_hosts_reach(pointer)) {
-        *location = (cprim_location){CPRIM_PLACE_DEVICE, device};
+        *location = (cprim_location){CPRIM_KIND_DEVICE, device};
     }
     return CPRIM_SUCCESS;
 }

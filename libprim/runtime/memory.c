@@ -43,7 +43,7 @@ cprim_status cprim_alloc(cprim_queue *queue, cprim_memory kind, size_t bytes, vo
 static cprim_status wait_and_release(cprim_queue *queue, void *pointer) {
     cprim_location location;
     CPRIM_TRY_HIP(cprim_platform_locate(pointer, &location), "look up the pointer");
-    if (location.place == CPRIM_PLACE_PAGEABLE) {
+    if (location.kind == CPRIM_KIND_PAGEABLE) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "pointer is %p, which is not from cprim_alloc or is already freed",
                           pointer);
@@ -57,7 +57,7 @@ static cprim_status wait_and_release(cprim_queue *queue, void *pointer) {
     }
     CPRIM_TRY(cprim_queue_wait(queue));
     const cprim_memory kind =
-        location.place == CPRIM_PLACE_PINNED ? CPRIM_MEMORY_PINNED : CPRIM_MEMORY_DEVICE;
+        location.kind == CPRIM_KIND_PINNED ? CPRIM_MEMORY_PINNED : CPRIM_MEMORY_DEVICE;
     return cprim_from_hip(release(kind, pointer), "free the memory");
 }
 

@@ -32,27 +32,27 @@ cprim_status cprim_call_init(cprim_call *call, const char *function, cprim_queue
 }
 
 cprim_status cprim_call_locate(const cprim_call *call, const char *name, const void *pointer,
-                               cprim_place *place) {
+                               cprim_memory_kind *kind) {
     cprim_location location;
     CPRIM_TRY(cprim_queue_locate(call->queue, pointer, &location));
-    if (location.place == CPRIM_PLACE_DEVICE && location.device != call->device) {
+    if (location.kind == CPRIM_KIND_DEVICE && location.device != call->device) {
         return cprim_fail(CPRIM_ERROR_INVALID_DEVICE,
                           "%s is on device %d but the queue is on device %d; copy it over first",
                           name, location.device, call->device);
     }
-    *place = location.place;
+    *kind = location.kind;
     return CPRIM_SUCCESS;
 }
 
 cprim_status cprim_call_can_read(const cprim_call *call, const char *name, const cprim_view *view,
                                  bool *can_read) {
-    cprim_place data = CPRIM_PLACE_PAGEABLE;
-    cprim_place indices = CPRIM_PLACE_PAGEABLE;
+    cprim_memory_kind data = CPRIM_KIND_PAGEABLE;
+    cprim_memory_kind indices = CPRIM_KIND_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, view->data, &data));
     if (view->indices != NULL) {
         CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
     }
-    *can_read = data == CPRIM_PLACE_PAGEABLE && indices == CPRIM_PLACE_PAGEABLE;
+    *can_read = data == CPRIM_KIND_PAGEABLE && indices == CPRIM_KIND_PAGEABLE;
     return CPRIM_SUCCESS;
 }
 
@@ -87,22 +87,22 @@ cprim_status cprim_call_input(cprim_call *call, const char *name, cprim_view *vi
         return CPRIM_SUCCESS;
     }
     CPRIM_TRY(note(call, (cprim_operand){name, *view, .is_output = false}));
-    cprim_place data = CPRIM_PLACE_PAGEABLE;
-    cprim_place indices = CPRIM_PLACE_PAGEABLE;
+    cprim_memory_kind data = CPRIM_KIND_PAGEABLE;
+    cprim_memory_kind indices = CPRIM_KIND_PAGEABLE;
     CPRIM_TRY(cprim_call_locate(call, name, view->data, &data));
     if (view->indices != NULL) {
         CPRIM_TRY(cprim_call_locate(call, name, view->indices, &indices));
     }
-    if (data == CPRIM_PLACE_PAGEABLE && indices == CPRIM_PLACE_PAGEABLE) {
+    if (data == CPRIM_KIND_PAGEABLE && indices == CPRIM_KIND_PAGEABLE) {
         stage(call, name, CPRIM_STAGE_IN, *view, (void *)&view->data);
         *view = CPRIM_VIEW_AS(view->type, view->data, view->count);
-    } else if (data == CPRIM_PLACE_PAGEABLE) {
+    } else if (data == CPRIM_KIND_PAGEABLE) {
         /* Earlier work may still be writing the indices, so every item goes. */
         cprim_view stored = CPRIM_VIEW_AS(view->type, view->data, view->extent);
         stored.stride = view->stride;
         stage(call, name, CPRIM_STAGE_IN, stored, (void *)&view->data);
         view->stride = (ptrdiff_t)cprim_type_size(view->type);
-    } else if (view->indices != NULL && indices == CPRIM_PLACE_PAGEABLE) {
+    } else if (view->indices != NULL && indices == CPRIM_KIND_PAGEABLE) {
         stage(call, name, CPRIM_STAGE_IN,
               CPRIM_VIEW_AS(view->index_type, view->indices, view->count), (void *)&view->indices);
     }
@@ -122,13 +122,13 @@ cprim_status cprim_call_counted_input(cprim_call *call, const char *name, cprim_
     }
     const char *const count_name = "an actual_count";
     const cprim_view count = CPRIM_VIEW(actual_count, 1);
-    cprim_place place = CPRIM_PLACE_PAGEABLE;
+    cprim_memory_kind kind = CPRIM_KIND_PAGEABLE;
     CPRIM_TRY(note(call, (cprim_operand){count_name, count, .is_output = false}));
-    CPRIM_TRY(cprim_call_locate(call, count_name, actual_count, &place));
+    CPRIM_TRY(cprim_call_locate(call, count_name, actual_count, &kind));
     view->actual_count = actual_count;
     call->input_count++;
     call->has_actual_count = true;
-    if (place == CPRIM_PLACE_PAGEABLE) {
+    if (kind == CPRIM_KIND_PAGEABLE) {
         stage(call, count_name, CPRIM_STAGE_IN, count, (void *)&view->actual_count);
     }
     return CPRIM_SUCCESS;
@@ -167,9 +167,9 @@ cprim_status cprim_call_output(cprim_call *call, const char *name, cprim_out *ou
     }
     const cprim_view written = CPRIM_VIEW_AS(out->type, out->data, count);
     CPRIM_TRY(note(call, (cprim_operand){name, written, .is_output = true}));
-    cprim_place place = CPRIM_PLACE_PAGEABLE;
-    CPRIM_TRY(cprim_call_locate(call, name, out->data, &place));
-    if (place == CPRIM_PLACE_PAGEABLE) {
+    cprim_memory_kind kind = CPRIM_KIND_PAGEABLE;
+    CPRIM_TRY(cprim_call_locate(call, name, out->data, &kind));
+    if (kind == CPRIM_KIND_PAGEABLE) {
         static const cprim_direction directions[] = {[CPRIM_WRITES_ALL] = CPRIM_STAGE_OUT,
                                                      [CPRIM_WRITES_SOME] = CPRIM_STAGE_IN_AND_OUT,
                                                      [CPRIM_WRITES_FIRST] = CPRIM_STAGE_FIRST_OUT};

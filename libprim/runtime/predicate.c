@@ -44,11 +44,11 @@ static cprim_status check_origin(const cprim_predicate *predicate) {
 
 static cprim_status check_data(const cprim_call *call) {
     const void *const data = call->options.predicate_data;
-    cprim_place place = CPRIM_PLACE_DEVICE;
+    cprim_memory_kind kind = CPRIM_KIND_DEVICE;
     if (data != NULL) {
-        CPRIM_TRY(cprim_call_locate(call, "options->predicate_data", data, &place));
+        CPRIM_TRY(cprim_call_locate(call, "options->predicate_data", data, &kind));
     }
-    if (place == CPRIM_PLACE_PAGEABLE) {
+    if (kind == CPRIM_KIND_PAGEABLE) {
         return cprim_fail(
             CPRIM_ERROR_INVALID_VALUE,
             "options->predicate_data is %p, in pageable host memory; pass device or pinned memory",

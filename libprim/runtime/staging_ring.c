@@ -4,7 +4,7 @@
 
 enum {
     SLOTS_BYTES = CPRIM_RING_SLOTS * CPRIM_RING_SLOT_BYTES,
-    RING_BYTES = SLOTS_BYTES + CPRIM_RING_MAILBOX_WORDS * sizeof(uint64_t)
+    RING_BYTES = SLOTS_BYTES + CPRIM_RING_RESULT_WORDS * sizeof(uint64_t)
 };
 
 size_t cprim_staging_ring_free(cprim_staging_ring *ring) {

@@ -5,7 +5,7 @@
 
 #include "runtime/pool.h"
 
-enum { CPRIM_RING_SLOTS = 16, CPRIM_RING_SLOT_BYTES = 2 << 20, CPRIM_RING_MAILBOX_WORDS = 8 };
+enum { CPRIM_RING_SLOTS = 16, CPRIM_RING_SLOT_BYTES = 2 << 20, CPRIM_RING_RESULT_WORDS = 8 };
 
 typedef struct cprim_staging_ring {
     char *slots;

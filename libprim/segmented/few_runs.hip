@@ -33,7 +33,7 @@ CPRIM_DEVICE void write_wanted(const cprim_out &out, uint32_t bytes, uint64_t fi
     });
 }
 
-// Of the items before some place.
+// Of the items before some position.
 struct Prefix {
     uint64_t carry; // since the last run ended
     uint32_t runs;  // that have ended

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* Of the items before some place. */
+/* Of the items before some position. */
 typedef struct cprim_mark_sum {
     uint64_t marked;
     uint64_t past_last; /* one more than the last mark's position, or 0 */

@@ -1,7 +1,7 @@
 // The block shuffles of the C API, built on <cprim/device.hpp>.
 //
 // One item for each thread would keep too few bytes in flight to use memory's bandwidth, so a
-// packed input passes through shared memory in large pieces, whatever the caller's block size.
+// packed input passes through shared memory in large parts, whatever the caller's block size.
 // Working in place is safe because one block owns each tile, and reads an item before it overwrites
 // it.
 #include "device/launch.hpp"
@@ -49,16 +49,16 @@ __global__ void __launch_bounds__(threads) shuffle_short_tiles(const PackedTiles
         const unsigned char *const staged =
             bring_in(stage, tiles.input + first * sizeof(Word), count * sizeof(Word));
         unsigned char *const output = tiles.output + first * sizeof(Word);
-        unsigned place = threadIdx.x % tiles.tile;
+        unsigned in_tile = threadIdx.x % tiles.tile;
         for (unsigned i = threadIdx.x; i < count; i += threads) {
             const unsigned source =
-                smaller(place + tiles.distance, place + tiles.distance - tiles.wrap);
+                smaller(in_tile + tiles.distance, in_tile + tiles.distance - tiles.wrap);
             if (source < tiles.tile) {
                 store(output + i * sizeof(Word),
-                      load<Word>(staged + (i - place + source) * unsigned{sizeof(Word)}));
+                      load<Word>(staged + (i - in_tile + source) * unsigned{sizeof(Word)}));
             }
-            place += threads % tiles.tile;
-            place = smaller(place, place - tiles.tile);
+            in_tile += threads % tiles.tile;
+            in_tile = smaller(in_tile, in_tile - tiles.tile);
         }
         if (first + step < tiles.count) {
             __syncthreads();
@@ -66,13 +66,13 @@ __global__ void __launch_bounds__(threads) shuffle_short_tiles(const PackedTiles
     }
 }
 
-// A tile's shuffle is a memmove, in pieces from the end that the items move towards. A block does
-// `block_pieces` of them: all of the tile's if it works in place, or else one.
+// A tile's shuffle is a memmove, in parts from the end that the items move towards. A block does
+// `block_parts` of them: all of the tile's if it works in place, or else one.
 struct TileMoves {
     const unsigned char *from;
     unsigned char *to;
     size_t bytes, pitch; // of one move, and from one to the next
-    size_t block_pieces, tile_blocks, blocks;
+    size_t block_parts, tile_blocks, blocks;
     bool forwards;
 };
 
@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(threads) shuffle_long_tiles(const TileMoves mo
     for (size_t block = blockIdx.x; block < moves.blocks; block += gridDim.x) {
         const size_t tile_at = block / moves.tile_blocks * moves.pitch;
         size_t done = block % moves.tile_blocks * stage_bytes;
-        for (size_t piece = 0; piece < moves.block_pieces; ++piece, done += stage_bytes) {
+        for (size_t part = 0; part < moves.block_parts; ++part, done += stage_bytes) {
             const size_t bytes = smaller(moves.bytes - done, stage_bytes);
             const size_t at = tile_at + (moves.forwards ? done : moves.bytes - done - bytes);
             cprim::block_memcpy(moves.to + at, bring_in(stage, moves.from + at, bytes), bytes);
@@ -100,13 +100,14 @@ __global__ void __launch_bounds__(CPRIM_MOST_BLOCK_THREADS)
     Shuffle shuffle(storage);
     for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i - threadIdx.x < tiles.count;
          i += size_t{gridDim.x} * blockDim.x) {
-        const size_t place = i % tiles.tile;
+        const size_t in_tile = i % tiles.tile;
         int distance = tiles.distance;
-        if (tiles.wraps && place + static_cast<size_t>(distance) >= tiles.tile) {
+        if (tiles.wraps && in_tile + static_cast<size_t>(distance) >= tiles.tile) {
             distance -= static_cast<int>(tiles.tile);
         }
         const size_t item = tiles.first + smaller(i, tiles.count - 1);
-        const bool receives = i < tiles.count && place + static_cast<size_t>(distance) < tiles.tile;
+        const bool receives =
+            i < tiles.count && in_tile + static_cast<size_t>(distance) < tiles.tile;
         const bool fetches =
             receives && threadIdx.x + static_cast<unsigned>(distance) >= blockDim.x;
         const unsigned char *const own = item_address(tiles.input, item);
@@ -162,13 +163,13 @@ hipError_t cprim_launch_long_tiles(const cprim_tiles *tiles, hipStream_t stream)
     const size_t gap =
         static_cast<size_t>(forwards ? tiles->distance : -tiles->distance) * tiles->item_bytes;
     const size_t pitch = tiles->tile * tiles->item_bytes;
-    const size_t pieces = (pitch - gap - 1) / stage_bytes + 1;
-    const size_t tile_blocks = tiles->input.data == tiles->output ? 1 : pieces;
+    const size_t parts = (pitch - gap - 1) / stage_bytes + 1;
+    const size_t tile_blocks = tiles->input.data == tiles->output ? 1 : parts;
     const TileMoves moves = {first_input(*tiles) + (forwards ? gap : 0),
                              first_output(*tiles) + (forwards ? 0 : gap),
                              pitch - gap,
                              pitch,
-                             pieces / tile_blocks,
+                             parts / tile_blocks,
                              tile_blocks,
                              tiles->count / tiles->tile * tile_blocks,
                              forwards};

@@ -47,7 +47,7 @@ static size_t lay_out(const cprim_call *call, const cprim_sort_task *task, void 
                                 .positions = CPRIM_OUT_AS(position_type, positions, count),
                                 .count = cprim_carve(&carver, sizeof(uint64_t))},
                         .step = {.keys = task->keys},
-                        .chunk_bytes = count / CPRIM_CHUNK_PLACES * sizeof *plan->chunk_rows};
+                        .chunk_bytes = count / CPRIM_CHUNK_RANKS * sizeof *plan->chunk_rows};
     plan->chunk_rows = cprim_carve(&carver, plan->chunk_bytes);
 
     cprim_carver at_the_end = carver;

@@ -28,7 +28,7 @@ hipError_t cprim_launch_order(const cprim_position_job *job, const cprim_out *or
                               hipStream_t stream);
 
 /* Writes the outputs in the places that rows cover. `chunk_rows` is a zero for each chunk. */
-enum { CPRIM_CHUNK_PLACES = 1024 };
+enum { CPRIM_CHUNK_RANKS = 1024 };
 hipError_t cprim_launch_row_outputs(const cprim_position_job *job, const cprim_out *sorted,
                                     const cprim_out *order, unsigned long long *chunk_rows,
                                     hipStream_t stream);

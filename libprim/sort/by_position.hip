@@ -10,13 +10,13 @@ using namespace cprim::sort;
 namespace {
 
 constexpr uint32_t threads = 256;
-constexpr uint64_t chunk = CPRIM_CHUNK_PLACES;
+constexpr uint64_t chunk = CPRIM_CHUNK_RANKS;
 
 // Rows that overlap may leave anything there.
-CPRIM_DEVICE uint64_t position_at(const cprim_position_job &job, uint64_t place) {
+CPRIM_DEVICE uint64_t position_at(const cprim_position_job &job, uint64_t rank) {
     const auto *const positions = static_cast<const unsigned char *>(job.positions.data);
     return smaller(
-        load_count(positions + place * count_bytes(job.positions.type), job.positions.type),
+        load_count(positions + rank * count_bytes(job.positions.type), job.positions.type),
         job.rows.items.count - 1);
 }
 
@@ -27,26 +27,26 @@ __global__ void __launch_bounds__(threads) first_positions(const cprim_position_
     if (blockIdx.x == 0 && threadIdx.x == 0) {
         *job.count = count;
     }
-    grid_stride_loop(count, [&](uint64_t place) { store_position(job.positions, place, place); });
+    grid_stride_loop(count, [&](uint64_t rank) { store_position(job.positions, rank, rank); });
 }
 
 __global__ void __launch_bounds__(threads)
     join_fields(const cprim_position_job job, const uint32_t first, const uint32_t end,
                 unsigned char *words, const uint32_t word_bytes) {
-    grid_stride_loop(*job.count, [&](uint64_t place) {
-        const unsigned char *const key = item_address(job.rows.items, position_at(job, place));
+    grid_stride_loop(*job.count, [&](uint64_t rank) {
+        const unsigned char *const key = item_address(job.rows.items, position_at(job, rank));
         uint64_t word = field_key(key, first, job.order);
         for (uint32_t field = first + 1; field < end; ++field) {
             word = word << 8 * job.order.bytes | field_key(key, field, job.order);
         }
-        store_scalar(words + place * word_bytes, word_bytes, word);
+        store_scalar(words + rank * word_bytes, word_bytes, word);
     });
 }
 
 __global__ void __launch_bounds__(threads)
     write_order(const cprim_position_job job, const cprim_out order) {
-    grid_stride_loop(
-        *job.count, [&](uint64_t place) { store_position(order, place, position_at(job, place)); });
+    grid_stride_loop(*job.count,
+                     [&](uint64_t rank) { store_position(order, rank, position_at(job, rank)); });
 }
 
 struct RowOutputs {
@@ -54,13 +54,13 @@ struct RowOutputs {
     cprim_out sorted, order;
     unsigned long long *chunk_rows; // one more than the begin of the row that covers the chunk
 
-    CPRIM_DEVICE void write(uint64_t place, uint64_t row_begin) const {
-        const uint64_t position = position_at(job, place);
+    CPRIM_DEVICE void write(uint64_t rank, uint64_t row_begin) const {
+        const uint64_t position = position_at(job, rank);
         if (sorted.data != nullptr) {
-            copy_fields(sorted, place, item_address(job.rows.items, position), job.order);
+            copy_fields(sorted, rank, item_address(job.rows.items, position), job.order);
         }
         if (order.data != nullptr) {
-            store_position(order, place, position - row_begin);
+            store_position(order, rank, position - row_begin);
         }
     }
 };
@@ -80,10 +80,10 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads) write_row_ends(const Ro
                                                                                      bool exists) {
             const uint64_t begin = wave_shuffle(row.begin, owner);
             const Range skipped = wave_shuffle(chunks, owner);
-            const uint64_t place = begin + unit;
+            const uint64_t rank = begin + unit;
             if (exists) {
-                outputs.write(
-                    place < skipped.begin * chunk ? place : place + skipped.size() * chunk, begin);
+                outputs.write(rank < skipped.begin * chunk ? rank : rank + skipped.size() * chunk,
+                              begin);
             }
         });
         for (LaneMask owners = wave_ballot(chunks.size() != 0); owners != 0; owners &= owners - 1) {
@@ -99,9 +99,9 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads) write_row_ends(const Ro
 }
 
 CPRIM_FLATTEN __global__ void __launch_bounds__(threads) write_chunks(const RowOutputs outputs) {
-    grid_stride_loop(*outputs.job.count / chunk * chunk, [&](uint64_t place) {
-        if (const uint64_t mark = outputs.chunk_rows[place / chunk]; mark != 0) {
-            outputs.write(place, mark - 1);
+    grid_stride_loop(*outputs.job.count / chunk * chunk, [&](uint64_t rank) {
+        if (const uint64_t mark = outputs.chunk_rows[rank / chunk]; mark != 0) {
+            outputs.write(rank, mark - 1);
         }
     });
 }

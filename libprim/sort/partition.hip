@@ -1,6 +1,6 @@
-// Moves each tile of a level's buckets to its places on the next side. A block first sorts the tile
-// by its digit in shared memory, so that neighbouring threads write neighbouring places. The counts
-// have said where, so no block waits for another.
+// Moves each tile of a level's buckets to its positions on the next side. A block first sorts the
+// tile by its digit in shared memory, so that neighbouring threads write neighbouring positions.
+// The counts have said where, so no block waits for another.
 //
 // Blocks take tiles from a counter. Neighbouring tiles are then written at about the same time, and
 // the cache joins the ends of their runs.
@@ -35,7 +35,7 @@ CPRIM_DEVICE Tile take_tile(const cprim_radix_job &job, const Level &level, uint
 
 struct Storage {
     Ranking<threads>::Counters counters; // and after the ranking, each slot's digit
-    int64_t offsets[digits];             // from a slot to its place
+    int64_t offsets[digits];             // from a slot to its position
     Tile tile;
     uint32_t wanted_slots; // all, unless the job has a limit
     bool needs_ballots;
@@ -43,8 +43,8 @@ struct Storage {
 
 // Notes where the tile's first key with each digit goes in the bucket. Gives whether the thread's
 // digit is the last that may share a range with a key before the job's limit.
-CPRIM_DEVICE bool find_places(const cprim_radix_job &job, const Level &level, const Tile &tile,
-                              Storage &storage) {
+CPRIM_DEVICE bool find_positions(const cprim_radix_job &job, const Level &level, const Tile &tile,
+                                 Storage &storage) {
     const cprim_bucket &bucket = tile.bucket;
     uint64_t in_bucket = 0;
     uint64_t before_tile = 0;
@@ -74,8 +74,8 @@ CPRIM_DEVICE void find_slots(const cprim_bucket &bucket, const Ranking<threads> 
         ranking.start_at(slot);
         // Where rows overlap, the keys may have changed since they were counted.
         int64_t &offset = storage.offsets[threadIdx.x];
-        const uint64_t place = smaller(bucket.count - in_tile, static_cast<uint64_t>(offset));
-        offset = static_cast<int64_t>(bucket.begin + place - slot);
+        const uint64_t position = smaller(bucket.count - in_tile, static_cast<uint64_t>(offset));
+        offset = static_cast<int64_t>(bucket.begin + position - slot);
     }
     if (has_last_digit) {
         storage.wanted_slots = slot + in_tile;
@@ -139,7 +139,7 @@ CPRIM_DEVICE bool move_tile(const cprim_radix_job &job, const Level &level, Stor
         reinterpret_cast<const Scalar *>(source(job.keys, bucket.side)) + first;
     Word held[rounds] = {};
     strip.for_each([&](int round, int item) { held[round] = load<Scalar>(from + item); });
-    const bool has_last_digit = find_places(job, level, tile, storage);
+    const bool has_last_digit = find_positions(job, level, tile, storage);
 
     const uint32_t shift = bucket.shift;
     uint32_t packed_digits[rounds / 4] = {};

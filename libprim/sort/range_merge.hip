@@ -1,4 +1,4 @@
-// Merges a few sorted ranges at once. A key's place is the number of keys before it, which a binary
+// Merges a few sorted ranges at once. A key's rank is the number of keys before it, which a binary
 // search finds in each range. Neighbouring threads have neighbouring keys, so they read the same
 // lines.
 #include "device/collectives.hpp"
@@ -13,14 +13,14 @@ constexpr uint32_t threads = 256;
 constexpr uint32_t searches = 6; // that a thread has under way at once
 
 template <class Scalar, class KeyOf>
-CPRIM_DEVICE uint32_t place_of(const Scalar *keys, uint32_t count, uint32_t range_keys,
-                               uint32_t own, KeyOf key_of) {
+CPRIM_DEVICE uint32_t rank_of(const Scalar *keys, uint32_t count, uint32_t range_keys, uint32_t own,
+                              KeyOf key_of) {
     const auto key = key_of(load<Scalar>(keys + own));
     const auto is_before = [&](uint32_t i) {
         const auto other = key_of(load<Scalar>(keys + i));
         return other < key || (other == key && i < own);
     };
-    uint32_t place = 0;
+    uint32_t rank = 0;
     for (uint32_t first = 0; first < count; first += searches * range_keys) {
         uint32_t found[searches] = {};
         for (uint32_t step = 1U << bit_width(range_keys / 2); step != 0; step /= 2) {
@@ -36,10 +36,10 @@ CPRIM_DEVICE uint32_t place_of(const Scalar *keys, uint32_t count, uint32_t rang
         }
         CPRIM_UNROLL
         for (const uint32_t before : found) {
-            place += before;
+            rank += before;
         }
     }
-    return place;
+    return rank;
 }
 
 template <class Scalar>
@@ -51,16 +51,15 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads) merge_ranges(const cpri
     if (own >= count) {
         return;
     }
-    uint32_t place = 0;
-    with_key_function<Scalar>(job.order, [&](auto key_of) {
-        place = place_of(keys, count, job.range_keys, own, key_of);
-    });
+    uint32_t rank = 0;
+    with_key_function<Scalar>(
+        job.order, [&](auto key_of) { rank = rank_of(keys, count, job.range_keys, own, key_of); });
     if (job.keys.output != nullptr) {
-        store(job.keys.output + place * sizeof(Scalar), load<Scalar>(keys + own));
+        store(job.keys.output + rank * sizeof(Scalar), load<Scalar>(keys + own));
     }
     const cprim_sort_array &values = job.values;
     for (uint32_t at = 0; at < values.bytes; at += values.unit) {
-        store_scalar(values.output + place * values.bytes + at, values.unit,
+        store_scalar(values.output + rank * values.bytes + at, values.unit,
                      load_scalar(values.input + own * values.bytes + at, values.unit));
     }
 }

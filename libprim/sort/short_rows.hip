@@ -134,7 +134,7 @@ struct Batch {
     // A spare slot for each lane keeps the lanes on different banks.
     static CPRIM_DEVICE uint32_t padded(uint32_t slot) { return slot + slot / lane_slots; }
 
-    // Neighbouring lanes take neighbouring items. Calls visit(padded slot, place in memory).
+    // Neighbouring lanes take neighbouring items. Calls visit(padded slot, position in memory).
     template <class Visit>
     CPRIM_FLATTEN CPRIM_DEVICE void for_each_item(Visit visit) const {
         const uint32_t lanes = 1U << lane_bits;
@@ -144,12 +144,12 @@ struct Batch {
              i += wave_size() >> lane_bits) {
             const Team team = teams[i];
             uint32_t slot = padded((i << slot_bits) + lane);
-            uint64_t place = team.first + lane;
+            uint64_t position = team.first + lane;
             CPRIM_NO_UNROLL
             for (uint32_t offset = lane; offset < team.count; offset += lanes) {
-                visit(slot, place);
+                visit(slot, position);
                 slot += padded(logical_lanes);
-                place += logical_lanes;
+                position += logical_lanes;
             }
         }
     }
@@ -162,16 +162,16 @@ template <class Word>
 CPRIM_DEVICE void load_keys(const cprim_short_row_job &job, const Batch<Word> &batch) {
     const cprim_view &keys = job.rows.items;
     if (job.order.bytes == sizeof(Word) && keys.indices == nullptr && keys.stride == sizeof(Word)) {
-        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+        batch.for_each_item([&](uint32_t slot, uint64_t position) {
             copy_to_shared<Word>(reinterpret_cast<unsigned char *>(batch.bits + slot),
                                  static_cast<const unsigned char *>(keys.data) +
-                                     place * sizeof(Word));
+                                     position * sizeof(Word));
         });
         await_copies();
     } else {
-        batch.for_each_item([&](uint32_t slot, uint64_t place) {
+        batch.for_each_item([&](uint32_t slot, uint64_t position) {
             batch.bits[slot] =
-                static_cast<Word>(load_scalar(item_address(keys, place), job.order.bytes));
+                static_cast<Word>(load_scalar(item_address(keys, position), job.order.bytes));
         });
     }
     wave_sync();
@@ -220,9 +220,9 @@ CPRIM_DEVICE void write_keys(const cprim_short_row_job &job, const Batch<Word> &
     with_width(job.order.bytes, [&](auto zero) {
         using Scalar = decltype(zero);
         if constexpr (std::is_same_v<WordOf<Scalar>, Word>) {
-            batch.for_each_item([&](uint32_t slot, uint64_t place) {
+            batch.for_each_item([&](uint32_t slot, uint64_t position) {
                 const Word bits = batch.bits[IsStable ? batch.origin(slot) : slot];
-                store(static_cast<Scalar *>(job.sorted) + place, static_cast<Scalar>(bits));
+                store(static_cast<Scalar *>(job.sorted) + position, static_cast<Scalar>(bits));
             });
         }
     });
@@ -232,8 +232,8 @@ template <class Word>
 CPRIM_DEVICE void write_positions(const cprim_short_row_job &job, const Batch<Word> &batch) {
     const uint32_t offset_mask = (1U << batch.slot_bits) - 1;
     if (job.carried == nullptr) {
-        batch.for_each_item([&](uint32_t slot, uint64_t place) {
-            store_position(job.positions, place, batch.indices[slot] & offset_mask);
+        batch.for_each_item([&](uint32_t slot, uint64_t position) {
+            store_position(job.positions, position, batch.indices[slot] & offset_mask);
         });
         return;
     }
@@ -243,11 +243,12 @@ CPRIM_DEVICE void write_positions(const cprim_short_row_job &job, const Batch<Wo
     auto *const to = static_cast<uint32_t *>(job.positions.data);
     for (uint32_t word = 0; word < words; ++word) {
         wave_sync();
-        batch.for_each_item(
-            [&](uint32_t slot, uint64_t place) { batch.bits[slot] = from[place * words + word]; });
+        batch.for_each_item([&](uint32_t slot, uint64_t position) {
+            batch.bits[slot] = from[position * words + word];
+        });
         wave_sync();
-        batch.for_each_item([&](uint32_t slot, uint64_t place) {
-            to[place * words + word] = static_cast<uint32_t>(batch.bits[batch.origin(slot)]);
+        batch.for_each_item([&](uint32_t slot, uint64_t position) {
+            to[position * words + word] = static_cast<uint32_t>(batch.bits[batch.origin(slot)]);
         });
     }
 }

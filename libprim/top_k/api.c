@@ -98,21 +98,21 @@ static cprim_status enqueue(cprim_call *call, void *argument) {
 
 static cprim_status run(cprim_call *call, cprim_top_k_job *job, const char *keys_name) {
     const cprim_view *const keys = &job->rows.items;
-    size_t places = 0;
+    size_t outputs = 0;
     CPRIM_TRY(cprim_check_comparable(keys, keys_name, keys, keys_name));
-    if (__builtin_mul_overflow(row_count(job), job->k, &places)) {
+    if (__builtin_mul_overflow(row_count(job), job->k, &outputs)) {
         return cprim_fail(CPRIM_ERROR_INVALID_VALUE,
                           "k is %zu and there are %zu rows; no output has room for that",
                           (size_t)job->k, row_count(job));
     }
     if (cprim_is_wanted(&job->items)) {
         const bool may_leave_some = job->has_rows || keys->count < job->k;
-        CPRIM_TRY(cprim_call_output(call, "items", &job->items, places,
+        CPRIM_TRY(cprim_call_output(call, "items", &job->items, outputs,
                                     may_leave_some ? CPRIM_WRITES_SOME : CPRIM_WRITES_ALL));
         CPRIM_TRY(cprim_check_same_type(keys->type, keys_name, job->items.type, "items"));
     }
     if (cprim_is_wanted(&job->positions)) {
-        CPRIM_TRY(cprim_call_positions(call, "positions", &job->positions, places, keys->count));
+        CPRIM_TRY(cprim_call_positions(call, "positions", &job->positions, outputs, keys->count));
     }
     job->is_descending = (call->options.flags & CPRIM_DESCENDING) != 0;
     job->order = cprim_key_order_of(keys->type, job->is_descending, true);

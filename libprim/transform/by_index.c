@@ -80,9 +80,9 @@ static cprim_status enqueue_accumulation(cprim_call *call, void *argument) {
     if (job->indices.count == 0 || job->output.count == 0) {
         return CPRIM_SUCCESS;
     }
-    cprim_place place = CPRIM_PLACE_DEVICE;
-    CPRIM_TRY(cprim_call_locate(call, "output", job->output.data, &place));
-    job->has_all_atomics = place == CPRIM_PLACE_DEVICE;
+    cprim_memory_kind kind = CPRIM_KIND_DEVICE;
+    CPRIM_TRY(cprim_call_locate(call, "output", job->output.data, &kind));
+    job->has_all_atomics = kind == CPRIM_KIND_DEVICE;
     return cprim_call_launched(call, cprim_launch_accumulate(job, call->stream), "scatter");
 }
 

@@ -85,9 +85,9 @@ CPRIM_DEVICE const unsigned char *value_address(const cprim_scatter_job &job, ui
 }
 
 CPRIM_DEVICE bool claim(const cprim_scatter_job &job, uint64_t index) {
-    const uint64_t place = index - job.first_claim;
-    const uint32_t bit = 1U << place % 32;
-    return place < job.claim_count && (atomicOr(&job.claims[place / 32], bit) & bit) == 0;
+    const uint64_t bit_number = index - job.first_claim;
+    const uint32_t bit = 1U << bit_number % 32;
+    return bit_number < job.claim_count && (atomicOr(&job.claims[bit_number / 32], bit) & bit) == 0;
 }
 
 template <class Unit>

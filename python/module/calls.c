@@ -167,7 +167,7 @@ static bool run_on_stream(call *c, invoker *invoke, PyObject *args) {
 static bool is_pinned(const array *items) {
     cprim_location location;
     return items->size != 0 && cprim_platform_locate(items->data, &location) == hipSuccess &&
-           location.place == CPRIM_PLACE_PINNED;
+           location.kind == CPRIM_KIND_PINNED;
 }
 
 static bool has_pinned(PyObject *args) {

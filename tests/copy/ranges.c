@@ -137,7 +137,7 @@ static void check_rows(size_t row_bytes, uint64_t seed) {
 
 Test(copy, rows_of_many_lengths_and_pitches) {
     const size_t edges[] = {
-        1, 12, 16, 32, 100, CPRIM_COPY_LONGEST_BY_CELLS, 1000, CPRIM_ROW_PIECE_BYTES, 34567};
+        1, 12, 16, 32, 100, CPRIM_COPY_LONGEST_BY_CELLS, 1000, CPRIM_ROW_PART_BYTES, 34567};
     const test_list seeds = test_seeds();
     for (size_t s = 0; s < seeds.count; s++) {
         for (size_t i = 0; i < 3 * COUNT_OF(edges); i++) {
@@ -194,7 +194,7 @@ Test(copy, memmove_by_any_distance_in_any_memory) {
 }
 
 Test(copy, memmove_of_several_pieces) {
-    const size_t piece = CPRIM_MOVE_PIECE_BYTES;
+    const size_t piece = CPRIM_MOVE_PART_BYTES;
     check_moves(ARENA_DEVICE, piece + 4097, 5);
     if (test_effort() > 1) {
         check_moves(ARENA_DEVICE, piece + 4097, piece - 1);

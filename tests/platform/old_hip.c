@@ -30,7 +30,7 @@ Test(old_hip, pageable_memory_is_not_taken_for_the_devices) {
     }
     cprim_location location;
     ASSERT_HIP(cprim_platform_locate(allocation, &location));
-    ASSERT_EQUAL(location.place, CPRIM_PLACE_DEVICE);
+    ASSERT_EQUAL(location.kind, CPRIM_KIND_DEVICE);
     ASSERT_HIP(cprim_platform_locate(&location, &location));
-    ASSERT_EQUAL(location.place, CPRIM_PLACE_PAGEABLE);
+    ASSERT_EQUAL(location.kind, CPRIM_KIND_PAGEABLE);
 }

@@ -1,7 +1,7 @@
 // Up to 16 bytes at any address, into and out of one thread's registers.
 //
-// The bytes fall into naturally aligned pieces: perhaps a byte, perhaps a half word, whole words,
-// perhaps a half word, perhaps a byte. Every piece lies within the range, so no neighbour is
+// The bytes fall into naturally aligned accesses: perhaps a byte, perhaps a half word, whole words,
+// perhaps a half word, perhaps a byte. Every access lies within the range, so no neighbour is
 // touched. Lanes with different alignments run the same instructions under different predicates,
 // and a lone byte or half word takes the same instruction whichever end it is at, because a wave
 // pays for each instruction that any of its lanes makes.
@@ -39,12 +39,12 @@ CPRIM_DEVICE unsigned bytes_to_boundary(const void *address, unsigned alignment)
     return (0 - misalignment(address, alignment)) & (alignment - 1);
 }
 
-struct Pieces {
-    CPRIM_DEVICE Pieces(const void *address, unsigned bytes) {
-        const unsigned place = misalignment(address, 4);
-        front_byte = bytes != 0 ? place & 1 : 0;
+struct Accesses {
+    CPRIM_DEVICE Accesses(const void *address, unsigned bytes) {
+        const unsigned skew = misalignment(address, 4);
+        front_byte = bytes != 0 ? skew & 1 : 0;
         const unsigned even = (bytes - front_byte) & ~1U;
-        front_half = even != 0 ? (place + front_byte) & 2 : 0;
+        front_half = even != 0 ? (skew + front_byte) & 2 : 0;
         words = (even - front_half) / 4;
         back_half = (even - front_half) & 2;
         any_byte = bytes % 2 != 0 || front_byte != 0;
@@ -74,33 +74,35 @@ CPRIM_DEVICE Chunk load_short(const unsigned char *from, unsigned bytes) {
         const auto half = load_untyped<HalfChunk>(from);
         return {{half.word[0], half.word[1], 0, 0}};
     }
-    const Pieces pieces(from, bytes);
-    const bool byte_in_front = pieces.front_byte != 0;
-    const bool half_in_front = pieces.front_half != 0;
+    const Accesses accesses(from, bytes);
+    const bool byte_in_front = accesses.front_byte != 0;
+    const bool half_in_front = accesses.front_half != 0;
     const uint32_t byte =
-        pieces.any_byte ? load_untyped<uint8_t>(from + (byte_in_front ? 0 : bytes - 1)) : 0;
-    const uint32_t second_byte = pieces.two_bytes ? load_untyped<uint8_t>(from + (bytes - 1)) : 0;
-    const unsigned half_at = half_in_front ? pieces.front_byte : pieces.words_end();
-    const uint32_t half = pieces.any_half ? load_untyped<uint16_t>(from + half_at) : 0;
+        accesses.any_byte ? load_untyped<uint8_t>(from + (byte_in_front ? 0 : bytes - 1)) : 0;
+    const uint32_t second_byte = accesses.two_bytes ? load_untyped<uint8_t>(from + (bytes - 1)) : 0;
+    const unsigned half_at = half_in_front ? accesses.front_byte : accesses.words_end();
+    const uint32_t half = accesses.any_half ? load_untyped<uint16_t>(from + half_at) : 0;
     const uint32_t second_half =
-        pieces.two_halves ? load_untyped<uint16_t>(from + pieces.words_end()) : 0;
+        accesses.two_halves ? load_untyped<uint16_t>(from + accesses.words_end()) : 0;
     uint32_t words[4];
     CPRIM_UNROLL
     for (unsigned i = 0; i < 4; ++i) {
         words[i] =
-            i < pieces.words ? load_untyped<uint32_t>(from + pieces.words_start() + 4 * i) : 0;
+            i < accesses.words ? load_untyped<uint32_t>(from + accesses.words_start() + 4 * i) : 0;
     }
 
-    // The front pieces go to the top of a word before the first, and the back ones after the last.
+    // The front accesses go to the top of a word before the first, and the back ones after the
+    // last.
     uint32_t before = half_in_front ? half << 16 | byte << 8 : byte << 24;
     const uint32_t last_byte = byte_in_front ? second_byte : byte;
-    const uint32_t after =
-        pieces.back_half != 0 ? (half_in_front ? second_half : half) | last_byte << 16 : last_byte;
+    const uint32_t after = accesses.back_half != 0
+                               ? (half_in_front ? second_half : half) | last_byte << 16
+                               : last_byte;
     Chunk chunk;
     CPRIM_UNROLL
     for (unsigned i = 0; i < 4; ++i) {
-        const uint32_t word = i < pieces.words ? words[i] : after;
-        chunk.word[i] = __byte_perm(before, word, 0x7654 - 0x1111 * pieces.words_start());
+        const uint32_t word = i < accesses.words ? words[i] : after;
+        chunk.word[i] = __byte_perm(before, word, 0x7654 - 0x1111 * accesses.words_start());
         before = word;
     }
     return chunk;
@@ -116,34 +118,34 @@ CPRIM_DEVICE void store_short(unsigned char *to, const Chunk &chunk, unsigned by
         store_untyped<HalfChunk>(to, {{chunk.word[0], chunk.word[1]}});
         return;
     }
-    const Pieces pieces(to, bytes);
+    const Accesses accesses(to, bytes);
     uint32_t after = 0; // what follows the whole words
     CPRIM_UNROLL
     for (unsigned i = 0; i < 4; ++i) {
         const uint32_t word =
-            __funnelshift_r(chunk.word[i], chunk.word[(i + 1) % 4], 8 * pieces.words_start());
-        if (i < pieces.words) {
-            store_untyped<uint32_t>(to + pieces.words_start() + 4 * i, word);
+            __funnelshift_r(chunk.word[i], chunk.word[(i + 1) % 4], 8 * accesses.words_start());
+        if (i < accesses.words) {
+            store_untyped<uint32_t>(to + accesses.words_start() + 4 * i, word);
         }
-        after = i == pieces.words ? word : after;
+        after = i == accesses.words ? word : after;
     }
-    const auto last_byte = static_cast<uint8_t>(after >> 8 * pieces.back_half);
-    const auto first_half = static_cast<uint16_t>(chunk.word[0] >> 8 * pieces.front_byte);
+    const auto last_byte = static_cast<uint8_t>(after >> 8 * accesses.back_half);
+    const auto first_half = static_cast<uint16_t>(chunk.word[0] >> 8 * accesses.front_byte);
     const auto last_half = static_cast<uint16_t>(after);
-    if (pieces.any_half) {
-        const bool in_front = pieces.front_half != 0;
-        store_untyped<uint16_t>(to + (in_front ? pieces.front_byte : pieces.words_end()),
+    if (accesses.any_half) {
+        const bool in_front = accesses.front_half != 0;
+        store_untyped<uint16_t>(to + (in_front ? accesses.front_byte : accesses.words_end()),
                                 in_front ? first_half : last_half);
     }
-    if (pieces.two_halves) {
-        store_untyped<uint16_t>(to + pieces.words_end(), last_half);
+    if (accesses.two_halves) {
+        store_untyped<uint16_t>(to + accesses.words_end(), last_half);
     }
-    if (pieces.any_byte) {
-        const bool in_front = pieces.front_byte != 0;
+    if (accesses.any_byte) {
+        const bool in_front = accesses.front_byte != 0;
         store_untyped<uint8_t>(to + (in_front ? 0 : bytes - 1),
                                in_front ? static_cast<uint8_t>(chunk.word[0]) : last_byte);
     }
-    if (pieces.two_bytes) {
+    if (accesses.two_bytes) {
         store_untyped<uint8_t>(to + (bytes - 1), last_byte);
     }
 }

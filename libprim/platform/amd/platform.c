@@ -46,7 +46,7 @@ static bool is_allocated(const void *pointer) {
 hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) {
     hipPointerAttribute_t attributes;
     const hipError_t error = hipPointerGetAttributes(&attributes, pointer);
-    *location = (cprim_location){CPRIM_PLACE_PAGEABLE, 0};
+    *location = (cprim_location){CPRIM_KIND_PAGEABLE, 0};
     if (error == hipErrorInvalidValue) {
         /* Before HIP 6 this is the answer for pageable memory. */
         (void)hipGetLastError();
@@ -61,11 +61,11 @@ hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) 
     const hipMemoryType type = attributes.memoryType;
 #endif
     if (attributes.isManaged) {
-        location->place = CPRIM_PLACE_MANAGED;
+        location->kind = CPRIM_KIND_MANAGED;
     } else if (type == hipMemoryTypeDevice && is_allocated(pointer)) {
-        *location = (cprim_location){CPRIM_PLACE_DEVICE, attributes.device};
+        *location = (cprim_location){CPRIM_KIND_DEVICE, attributes.device};
     } else if (type == hipMemoryTypeHost && attributes.devicePointer == pointer) {
-        location->place = CPRIM_PLACE_PINNED;
+        location->kind = CPRIM_KIND_PINNED;
     }
     return hipSuccess;
 }

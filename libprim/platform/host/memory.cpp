@@ -32,7 +32,7 @@ std::pair<uintptr_t, Allocation> find_allocation(const void *pointer) {
             return *found;
         }
     }
-    return {address, {0, {CPRIM_PLACE_PAGEABLE, 0}}};
+    return {address, {0, {CPRIM_KIND_PAGEABLE, 0}}};
 }
 
 cprim_location locate(const void *pointer) {
@@ -40,11 +40,11 @@ cprim_location locate(const void *pointer) {
 }
 
 bool is_across_the_bus(const void *pointer) {
-    const cprim_place place = locate(pointer).place;
-    return place == CPRIM_PLACE_PINNED || place == CPRIM_PLACE_MANAGED;
+    const cprim_memory_kind kind = locate(pointer).kind;
+    return kind == CPRIM_KIND_PINNED || kind == CPRIM_KIND_MANAGED;
 }
 
-hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
+hipError_t allocate(void **pointer, size_t bytes, cprim_memory_kind kind) {
     return runtime_call([&] {
         *pointer = nullptr;
         if (const hipError_t error = check_unsafe_call(); error != hipSuccess || bytes == 0) {
@@ -58,7 +58,7 @@ hipError_t allocate(void **pointer, size_t bytes, cprim_place place) {
         std::memset(*pointer, garbage, bytes);
         auto &all = immortal<Allocations>();
         const std::lock_guard lock(all.mutex);
-        all.by_address[reinterpret_cast<uintptr_t>(*pointer)] = {bytes, {place, current_device()}};
+        all.by_address[reinterpret_cast<uintptr_t>(*pointer)] = {bytes, {kind, current_device()}};
         ++machine().allocations;
         ++machine().live_objects;
         machine().live_bytes += bytes;
@@ -79,7 +79,7 @@ hipError_t release(void *pointer, bool pinned) {
         const std::lock_guard lock(all.mutex);
         const auto found = all.by_address.find(start);
         if (found == all.by_address.end() ||
-            (found->second.location.place == CPRIM_PLACE_PINNED) != pinned) {
+            (found->second.location.kind == CPRIM_KIND_PINNED) != pinned) {
             return hipErrorInvalidValue;
         }
         --machine().live_objects;
@@ -101,7 +101,7 @@ hipError_t submit_copy(void *to, size_t to_pitch, const void *from, size_t from_
     }
     machine().copied_bytes += row_bytes * rows;
     const bool reads_back =
-        locate(from).place == CPRIM_PLACE_DEVICE && locate(to).place != CPRIM_PLACE_DEVICE;
+        locate(from).kind == CPRIM_KIND_DEVICE && locate(to).kind != CPRIM_KIND_DEVICE;
     const hipError_t error = submit(stream, [=](int device) {
         auto *const first = static_cast<unsigned char *>(to);
         for (size_t row = 0; row < rows; ++row) {
@@ -160,11 +160,11 @@ bool cprim_host_is_across_the_bus(const void *address) {
 }
 
 hipError_t hipMalloc(void **pointer, size_t bytes) {
-    return allocate(pointer, bytes, CPRIM_PLACE_DEVICE);
+    return allocate(pointer, bytes, CPRIM_KIND_DEVICE);
 }
 
 hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned /*flags*/) {
-    return allocate(pointer, bytes, CPRIM_PLACE_MANAGED);
+    return allocate(pointer, bytes, CPRIM_KIND_MANAGED);
 }
 
 hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
@@ -172,7 +172,7 @@ hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
     if (flags != 0 && (flags & hipHostMallocCoherent) == 0) {
         return end_call(hipErrorInvalidValue);
     }
-    return allocate(pointer, bytes, CPRIM_PLACE_PINNED);
+    return allocate(pointer, bytes, CPRIM_KIND_PINNED);
 }
 
 hipError_t hipFree(void *pointer) {
@@ -197,7 +197,7 @@ hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKin
 
 hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind /*kind*/) {
     const bool is_upload =
-        locate(from).place == CPRIM_PLACE_PAGEABLE && locate(to).place == CPRIM_PLACE_DEVICE;
+        locate(from).kind == CPRIM_KIND_PAGEABLE && locate(to).kind == CPRIM_KIND_DEVICE;
     return is_upload ? upload_pageable(static_cast<unsigned char *>(to),
                                        static_cast<const unsigned char *>(from), bytes)
                      : copy_and_wait(to, from, bytes);
@@ -208,7 +208,7 @@ hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) 
         if (bytes == 0) {
             return hipSuccess;
         }
-        if (locate(to).place == CPRIM_PLACE_PAGEABLE) {
+        if (locate(to).kind == CPRIM_KIND_PAGEABLE) {
             return hipErrorInvalidValue;
         }
         return submit(stream, [=](int /*device*/) { std::memset(to, byte, bytes); });
@@ -216,7 +216,7 @@ hipError_t hipMemsetAsync(void *to, int byte, size_t bytes, hipStream_t stream) 
 }
 
 hipError_t hipMemset(void *to, int byte, size_t bytes) {
-    if (locate(to).place != CPRIM_PLACE_DEVICE) {
+    if (locate(to).kind != CPRIM_KIND_DEVICE) {
         return hipMemsetAsync(to, byte, bytes, nullptr);
     }
     return runtime_call(

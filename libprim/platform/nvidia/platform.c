@@ -133,10 +133,10 @@ hipError_t cprim_platform_locate(const void *pointer, cprim_location *location) 
     need_driver();
     const CUresult result = driver.cuPointerGetAttributes(sizeof asked / sizeof *asked, asked,
                                                           answers, (CUdeviceptr)pointer);
-    *location = is_managed != 0                ? (cprim_location){CPRIM_PLACE_MANAGED, 0}
-                : type == CU_MEMORYTYPE_DEVICE ? (cprim_location){CPRIM_PLACE_DEVICE, device}
-                : type == CU_MEMORYTYPE_HOST   ? (cprim_location){CPRIM_PLACE_PINNED, 0}
-                                               : (cprim_location){CPRIM_PLACE_PAGEABLE, 0};
+    *location = is_managed != 0                ? (cprim_location){CPRIM_KIND_MANAGED, 0}
+                : type == CU_MEMORYTYPE_DEVICE ? (cprim_location){CPRIM_KIND_DEVICE, device}
+                : type == CU_MEMORYTYPE_HOST   ? (cprim_location){CPRIM_KIND_PINNED, 0}
+                                               : (cprim_location){CPRIM_KIND_PAGEABLE, 0};
     return (cudaError_t)result;
 }
 

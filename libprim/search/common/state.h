@@ -38,7 +38,7 @@ typedef struct cprim_search_state {
 /* A row that is cut into segments. */
 typedef struct cprim_listed_row {
     unsigned long long best; /* its best score */
-    uint64_t place;          /* its number in the batch, below the number of its first segment */
+    uint64_t work;           /* its number in the batch, below the number of its first segment */
 } cprim_listed_row;
 
 /* A call's scratch. While the call is only being sized, there is no state yet. */

@@ -10,12 +10,12 @@ cprim_status cprim_call_streamable_input(cprim_call *call, cprim_pattern_search 
     /* The answer to a scratch query must hold wherever the input is. */
     if (input->count * cprim_type_size(input->type) >= CPRIM_STREAMED_INPUT_BYTES &&
         call->options.scratch_needed == NULL) {
-        cprim_place place = CPRIM_PLACE_PAGEABLE;
-        CPRIM_TRY(cprim_call_locate(call, "input", input->data, &place));
-        if (place == CPRIM_PLACE_PAGEABLE && input->indices != NULL) {
-            CPRIM_TRY(cprim_call_locate(call, "input", input->indices, &place));
+        cprim_memory_kind kind = CPRIM_KIND_PAGEABLE;
+        CPRIM_TRY(cprim_call_locate(call, "input", input->data, &kind));
+        if (kind == CPRIM_KIND_PAGEABLE && input->indices != NULL) {
+            CPRIM_TRY(cprim_call_locate(call, "input", input->indices, &kind));
         }
-        if (place == CPRIM_PLACE_PAGEABLE) {
+        if (kind == CPRIM_KIND_PAGEABLE) {
             search->is_streamed = true;
             return cprim_call_unstaged_input(call, "input", input);
         }

@@ -1,8 +1,8 @@
 /* What the kernels of search_n, find_first_of and adjacent_find are given.
  *
  * All three look for the first run of items that pass a test; for the last two, a run of one. A
- * classifier applies the test, and sweep.hpp finds the run. Kernels count in places: item i is at
- * place i + skew, so that packed tiles are aligned. A place that holds no item to test fails. */
+ * classifier applies the test, and sweep.hpp finds the run. Kernels count in offsets: item i is at
+ * offset i + skew, so that packed tiles are aligned. An offset that holds no item to test fails. */
 #ifndef CPRIM_SEARCH_ITEMS_JOB_H
 #define CPRIM_SEARCH_ITEMS_JOB_H
 
@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/* The runs at a segment's two ends, in places. */
+/* The runs at a segment's two ends, in offsets. */
 typedef struct cprim_segment_ends {
     uint64_t head_end;   /* the first failure, or where the wave stopped */
     uint64_t tail_start; /* just past the last failure; 0 if there was none */
@@ -21,13 +21,13 @@ typedef struct cprim_segment_ends {
 
 /* 0 < run <= tested. */
 typedef struct cprim_item_job {
-    cprim_sweep sweep; /* its key is the value or the set, and its starts are places */
+    cprim_sweep sweep; /* its key is the value or the set, and its starts are offsets */
     cprim_comparison how;
     uint64_t packed_input, packed_key; /* their bytes, or 0 if not packed */
     bool adjacent;                     /* there is no key: each item is compared with the next */
     uint64_t tested, run;
     uint32_t skew;
-    uint64_t overlap;          /* the places that a segment shares with the next */
+    uint64_t overlap;          /* the offsets that a segment shares with the next */
     cprim_segment_ends *ends;  /* one for each segment; NULL if segments overlap */
     unsigned long long *slots; /* the set's hash table, or NULL */
     uint64_t slot_count;       /* a power of two */

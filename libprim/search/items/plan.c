@@ -83,21 +83,21 @@ cprim_status cprim_enqueue_item_job(cprim_call *call, void *argument) {
                         call->traits->wave_width * CPRIM_STEP_TILES;
     job->skew =
         is_generic ? 0 : (uint32_t)((uintptr_t)sweep->input.data % CPRIM_LINE_BYTES / item_bytes);
-    const size_t places = job->skew + job->tested;
+    const size_t offsets = job->skew + job->tested;
     const size_t overlap = round_up(job->run - 1, is_generic ? 1 : CPRIM_LINE_BYTES / item_bytes);
     if (overlap <= step * SEGMENT_STEPS / OVERLAP_SHARE) {
-        const size_t steps = divide_up(places / resident_waves(call) + 1, step);
+        const size_t steps = divide_up(offsets / resident_waves(call) + 1, step);
         job->ends = NULL;
         job->overlap = overlap;
-        sweep->starts = places;
+        sweep->starts = offsets;
         sweep->segment_starts = step * smaller(larger(steps, 2), SEGMENT_STEPS) - overlap;
         return run_sweep(call, job);
     }
     /* A run that spans segments shows only when a sweep ends, so a short one goes first. */
     const size_t head = larger(resident_waves(call) * step * SEGMENT_STEPS / 2, 2 * job->run);
-    if (head <= places / 8) {
+    if (head <= offsets / 8) {
         CPRIM_TRY(sweep_and_join(call, job, head, step));
         sweep->is_fallback = true;
     }
-    return sweep_and_join(call, job, places, step);
+    return sweep_and_join(call, job, offsets, step);
 }

@@ -3,8 +3,8 @@
 // For a short run the segments overlap, so that every run lies within one. For a long run they do
 // not: each wave notes the runs at its segment's ends, and join.hip joins them.
 //
-// A classifier says which places pass. The whole block constructs it, and it has:
-//   items            how many neighbouring places a lane takes, at most 32
+// A classifier says which offsets pass. The whole block constructs it, and it has:
+//   items            how many neighbouring offsets a lane takes, at most 32
 //   fetch(item)      the lane's loads, from that item on; it may lie outside the input
 //   passing(...)     a bit for each of them that passes, of those that lie inside
 #pragma once
@@ -17,21 +17,21 @@ namespace cprim::search {
 
 template <class Classifier>
 CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_job &job, Sink &sink,
-                                const Range &places, uint64_t segment) {
+                                const Range &offsets, uint64_t segment) {
     constexpr unsigned items = Classifier::items;
-    const uint32_t tile_places = wave_size() * items;
-    const uint32_t step = CPRIM_STEP_TILES * tile_places;
-    RunTracker<items> tracker(places.begin, job.run);
+    const uint32_t tile_offsets = wave_size() * items;
+    const uint32_t step = CPRIM_STEP_TILES * tile_offsets;
+    RunTracker<items> tracker(offsets.begin, job.run);
     uint64_t head_end = nowhere;
-    uint64_t at = places.begin;
-    for (; at < places.end && sink.wants_more(); at += step) {
+    uint64_t at = offsets.begin;
+    for (; at < offsets.end && sink.wants_more(); at += step) {
         const uint64_t polled = sink.poll(static_cast<uint32_t>(at) / step % 4 == 0);
         static_assert(CPRIM_STEP_TILES == 2, "the loads of two tiles are in flight together");
         const uint64_t item = at + lane_number() * items - job.skew;
         const auto first = classifier.fetch(item);
-        const auto second = classifier.fetch(item + tile_places);
+        const auto second = classifier.fetch(item + tile_offsets);
         uint32_t passed[] = {classifier.passing(first, item),
-                             classifier.passing(second, item + tile_places)};
+                             classifier.passing(second, item + tile_offsets)};
         if (!wave_any((passed[0] | passed[1]) != 0 || sink.is_beaten_by(polled))) {
             head_end = smaller(head_end, at);
             tracker.open_from = at + step;
@@ -40,15 +40,15 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
         sink.stop_if_beaten(polled);
         if (at < job.skew || at + step > job.skew + job.tested) {
             passed[0] &= bits_within(item, {0, job.tested});
-            passed[1] &= bits_within(item + tile_places, {0, job.tested});
+            passed[1] &= bits_within(item + tile_offsets, {0, job.tested});
         }
         CPRIM_UNROLL
         for (uint32_t i = 0; i < CPRIM_STEP_TILES; ++i) {
-            const uint64_t mine = item + i * tile_places;
+            const uint64_t mine = item + i * tile_offsets;
             uint32_t ends = passed[i];
             if (job.run > 1) {
-                ends = tracker.template take<0>(at + i * tile_places, passed[i]);
-                if (head_end == nowhere && tracker.open_from != places.begin) {
+                ends = tracker.template take<0>(at + i * tile_offsets, passed[i]);
+                if (head_end == nowhere && tracker.open_from != offsets.begin) {
                     const uint32_t failed = ~passed[i] & low_bits(items);
                     head_end = wave_shuffle(mine + job.skew + lowest_bit(failed),
                                             lowest_bit(wave_ballot(failed != 0)));
@@ -59,8 +59,8 @@ CPRIM_DEVICE void sweep_segment(const Classifier &classifier, const cprim_item_j
     }
     if (job.ends != nullptr && lane_number() == 0) {
         // If the wave has stopped, a whole run ends before here, so the rest may count as failures.
-        const uint64_t tail_start = at < places.end ? places.end : tracker.open_from;
-        job.ends[segment] = {smaller(head_end, at), tail_start != places.begin ? tail_start : 0};
+        const uint64_t tail_start = at < offsets.end ? offsets.end : tracker.open_from;
+        job.ends[segment] = {smaller(head_end, at), tail_start != offsets.begin ? tail_start : 0};
     }
 }
 
@@ -76,9 +76,9 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_ITEM_THREADS, 1)
     Sink sink(job.sweep, CPRIM_GOAL_FIRST);
     Range starts{};
     for (uint64_t i = wave_number(); sink.open_segment(i, starts); i += wave_count()) {
-        const Range places{starts.begin, starts.end + job.overlap};
-        sink.open({larger(places.begin, job.skew) - job.skew, places.end});
-        sweep_segment(classifier, job, sink, places, i);
+        const Range offsets{starts.begin, starts.end + job.overlap};
+        sink.open({larger(offsets.begin, job.skew) - job.skew, offsets.end});
+        sweep_segment(classifier, job, sink, offsets, i);
     }
     if (job.ends == nullptr) {
         sink.finish();

@@ -130,8 +130,8 @@ private:
     }
 
     CPRIM_DEVICE uint32_t find(uint64_t mine, const Words<2> &window) const {
-        return find_piece<Step>(search_.input.template read<lane_words + 2, vector_bytes>(mine),
-                                window, length());
+        return find_substring<Step>(search_.input.template read<lane_words + 2, vector_bytes>(mine),
+                                    window, length());
     }
 
     CPRIM_DEVICE uint32_t length() const {

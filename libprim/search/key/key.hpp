@@ -13,7 +13,7 @@ struct alignas(16) KeyEnds {
     uint32_t words[3];   // the one before the hashed words, and the two after
 };
 
-// Pieces of the key in shared memory, where every lane can read any of them cheaply.
+// Substrings of the key in shared memory, where every lane can read any of them cheaply.
 struct alignas(16) KeyStorage {
     Vector head[CPRIM_LANE_KEY_BYTES / vector_bytes];
     Vector tail;     // the last 16 bytes

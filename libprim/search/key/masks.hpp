@@ -41,26 +41,26 @@ CPRIM_DEVICE uint32_t right_starts(const LaneWords &wrong) {
 // One operation serves all the starts in a word. It recurses, because clang does not unroll a loop
 // that may end early.
 template <unsigned Step, unsigned Byte, unsigned N>
-CPRIM_DEVICE void compare_piece(const Words<lane_words + N> &words, const Words<N> &piece,
-                                uint32_t length, LaneWords &wrong) {
-    const uint32_t word = piece.word[Byte / 4];
+CPRIM_DEVICE void compare_substring(const Words<lane_words + N> &words, const Words<N> &substring,
+                                    uint32_t length, LaneWords &wrong) {
+    const uint32_t word = substring.word[Byte / 4];
     const uint32_t repeated =
         Step == 4 ? word : __byte_perm(word, 0, Byte % 4 * 0x1111 + (Step - 1) * 0x1010);
     wrong = LaneWords::of(
         [&](unsigned i) { return wrong.word[i] | (words.at(4 * i + Byte) ^ repeated); });
     if constexpr (Byte + Step < 4 * N) {
         if (Byte + Step < length) {
-            compare_piece<Step, Byte + Step>(words, piece, length, wrong);
+            compare_substring<Step, Byte + Step>(words, substring, length, wrong);
         }
     }
 }
 
-// The lane's starts that have the first `length` bytes of a piece of the key.
+// The lane's starts that have the first `length` bytes of a substring of the key.
 template <unsigned Step, unsigned N>
-CPRIM_DEVICE uint32_t find_piece(const Words<lane_words + N> &words, const Words<N> &piece,
-                                 uint32_t length) {
+CPRIM_DEVICE uint32_t find_substring(const Words<lane_words + N> &words, const Words<N> &substring,
+                                     uint32_t length) {
     LaneWords wrong{};
-    compare_piece<Step, 0>(words, piece, length, wrong);
+    compare_substring<Step, 0>(words, substring, length, wrong);
     return right_starts<Step>(wrong);
 }
 

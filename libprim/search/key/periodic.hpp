@@ -36,7 +36,7 @@ CPRIM_DEVICE void search_periodic(const Search<Step> &search, const Range &start
             mask = tracker.take<1>(tile, ~(nonzero_units<Step>(wrong) * low_bits(Step)));
         }
         if (run == 0 || wave_any(mask != 0)) {
-            search.report_tile(tile - run, mask & find_piece<Step>(words, last_period, period),
+            search.report_tile(tile - run, mask & find_substring<Step>(words, last_period, period),
                                starts);
         }
     }

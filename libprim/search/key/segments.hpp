@@ -17,7 +17,7 @@ CPRIM_DEVICE cprim_listed_row &find_listed_row(cprim_listed_row *list, uint32_t 
         const uint32_t step = (count + wave_size() - 1) / wave_size();
         const uint32_t tried = lane_number() * step;
         const LaneMask started =
-            wave_ballot(tried < count && RowList::units(list[tried].place) <= segment);
+            wave_ballot(tried < count && RowList::units(list[tried].work) <= segment);
         const uint32_t passed = (count_bits(started) - 1) * step;
         list += passed;
         count = smaller(count - passed, step);
@@ -43,10 +43,10 @@ CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t
             return false;
         }
         cprim_listed_row &entry = find_listed_row(rows.list, RowList::number(listed), number);
-        const uint64_t row = rows.first + RowList::number(entry.place);
+        const uint64_t row = rows.first + RowList::number(entry.work);
         key = key_of_row(rows, row);
         starts = starts_in(row_of(rows.input, row), key);
-        number -= RowList::units(entry.place);
+        number -= RowList::units(entry.work);
         sink.redirect(&entry.best);
     }
     const uint64_t length = row_segment_starts(job.sweep, starts, key);

@@ -92,14 +92,14 @@ CPRIM_DEVICE uint32_t look_up_at_each_end(const cprim_keys &set, const uint32_t 
     }
     uint32_t mask = 0;
     while (passed != 0) {
-        const uint32_t place = lowest_bit(passed);
-        const uint32_t bit = 1U << place % 8;
+        const uint32_t lowest = lowest_bit(passed);
+        const uint32_t bit = 1U << lowest % 8;
         uint32_t touched[N + 1];
         CPRIM_UNROLL
         for (unsigned i = 0; i <= N; ++i) {
             touched[i] = chosen(words + i, bit);
         }
-        mask |= is_in_global(set, gram_in<N>(touched, place / 8 + 1, of_class).sum) ? bit : 0;
+        mask |= is_in_global(set, gram_in<N>(touched, lowest / 8 + 1, of_class).sum) ? bit : 0;
         passed &= (passed - 1) & ~(mask * 0x01010101);
     }
     return mask;

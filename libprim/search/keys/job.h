@@ -37,9 +37,9 @@ typedef struct cprim_key_job {
 
 /* For each original: how often it was the longest key at a position, and how often it was a proper
  * prefix of that. Both start as zeros. */
-typedef struct cprim_key_tally {
+typedef struct cprim_key_histogram {
     unsigned long long *longest, *as_prefix;
-} cprim_key_tally;
+} cprim_key_histogram;
 
 typedef struct cprim_key_listing {
     cprim_listing matches;
@@ -59,7 +59,7 @@ typedef struct cprim_key_carry {
 /* One chunk of a search without overlap, which has fewer than 2^31 starts. See non_overlapping.hip.
  */
 typedef struct cprim_key_greedy {
-    /* A segment's matches lie in order at the end of its starts' places, from its `firsts` on. */
+    /* A segment's matches lie in order at the end of its starts' entries, from its `firsts` on. */
     cprim_key_match *lists;
     uint32_t *firsts;
 
@@ -93,17 +93,17 @@ typedef struct cprim_key_rows {
 /* Fills the candidate bitmap, which all the others read. */
 hipError_t cprim_launch_key_filter(const cprim_key_job *job, hipStream_t stream);
 
-hipError_t cprim_launch_key_tally(const cprim_key_job *job, const cprim_key_tally *tally,
-                                  hipStream_t stream);
+hipError_t cprim_launch_key_histogram(const cprim_key_job *job,
+                                      const cprim_key_histogram *histogram, hipStream_t stream);
 /* With `overlapping`, a match of a key is one of its prefixes and copies too. */
-hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_tally *tally,
+hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_histogram *histogram,
                                    bool overlapping, const cprim_out *counts, hipStream_t stream);
 hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_prefix_sums *sums,
                                  const cprim_key_listing *listing, hipStream_t stream);
-/* Lists the matches that it takes, and with tally->longest also counts them there. */
+/* Lists the matches that it takes, and with histogram->longest also counts them there. */
 hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
-                                   const cprim_key_listing *listing, const cprim_key_tally *tally,
-                                   hipStream_t stream);
+                                   const cprim_key_listing *listing,
+                                   const cprim_key_histogram *histogram, hipStream_t stream);
 hipError_t cprim_launch_key_rows(const cprim_key_job *job, const cprim_key_rows *rows,
                                  hipStream_t stream);
 

@@ -5,9 +5,9 @@
 // match covers, wherever the walk entered its stretch. So a thread can walk from each anchor to the
 // next. Where anchors are too far apart, as in periodic input, the tree of transitions.hpp supplies
 // more.
+#include "device/cached_histogram.hpp"
 #include "device/collectives.hpp"
 #include "device/prefix_sums.hpp"
-#include "device/tally.hpp"
 #include "search/common/transitions.hpp"
 #include "search/keys/matcher.hpp"
 
@@ -228,15 +228,15 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
     count_taken(const CPRIM_GRID_CONSTANT cprim_key_job job,
                 const CPRIM_GRID_CONSTANT cprim_key_greedy greedy, unsigned long long *counts) {
     await_previous_kernel();
-    CPRIM_SHARED(Tally<CPRIM_KEY_TALLY_SLOTS>::Cache, cache);
-    const Tally<CPRIM_KEY_TALLY_SLOTS> tally(cache, counts, CPRIM_U64);
+    CPRIM_SHARED(CachedHistogram<CPRIM_KEY_HISTOGRAM_SLOTS>::Cache, cache);
+    const CachedHistogram<CPRIM_KEY_HISTOGRAM_SLOTS> histogram(cache, counts, CPRIM_U64);
     grid_stride_loop(greedy.stretches, [&](uint64_t stretch) {
         uint64_t matches = 0;
         const uint32_t resume = Lists{job, greedy}.walk(static_cast<uint32_t>(stretch),
                                                         [&](const cprim_key_match &match) {
                                                             ++matches;
                                                             if (counts != nullptr) {
-                                                                tally.add(match.key);
+                                                                histogram.add(match.key);
                                                             }
                                                         });
         greedy.sums.within_group[stretch] = matches;
@@ -245,7 +245,7 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
             *greedy.resume = greedy.origin + resume;
         }
     });
-    tally.flush();
+    histogram.flush();
 }
 
 CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
@@ -285,7 +285,8 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
 extern "C" hipError_t cprim_launch_key_greedy(const cprim_key_job *job,
                                               const cprim_key_greedy *greedy,
                                               const cprim_key_listing *listing,
-                                              const cprim_key_tally *tally, hipStream_t stream) {
+                                              const cprim_key_histogram *histogram,
+                                              hipStream_t stream) {
     const auto grid = [&](uint64_t tasks) { return match_grid(*job, tasks, stream); };
     const TransitionTree tree{greedy->tree};
     CPRIM_TRY_LAUNCH(launch_dependent(make_lists, grid(job->segments), *job, *greedy));
@@ -300,7 +301,7 @@ extern "C" hipError_t cprim_launch_key_greedy(const cprim_key_job *job,
         CPRIM_TRY_LAUNCH(launch_dependent(anchor_at_entries, grid(tree.segments), *job, *greedy));
     }
     CPRIM_TRY_LAUNCH(
-        launch_dependent(count_taken, grid(greedy->stretches), *job, *greedy, tally->longest));
+        launch_dependent(count_taken, grid(greedy->stretches), *job, *greedy, histogram->longest));
     CPRIM_TRY_LAUNCH(launch_prefix_sums(greedy->sums, greedy->stretches, {},
                                         &job->counters->sweep.finished_blocks,
                                         grid(greedy->stretches).grid.x, stream));

@@ -55,7 +55,7 @@ static bool is_greedy(const cprim_call *call) {
     return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0;
 }
 
-/* Each start may need a place in the lists, so they hold only a chunk of the input at a time. */
+/* Each start may need an entry in the lists, so they hold only a chunk of the input at a time. */
 static size_t chunk_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
     const size_t least =
         larger((size_t)call->traits->compute_units * CPRIM_LEAST_CHUNK_STARTS_PER_UNIT,
@@ -83,8 +83,8 @@ static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set
 }
 
 typedef struct layout {
-    cprim_key_tally tally;
-    size_t tally_bytes;
+    cprim_key_histogram histogram;
+    size_t histogram_bytes;
     uint64_t *candidates;
     cprim_key_greedy greedy;
     cprim_key_carry *carries; /* two, which the chunks use in turn */
@@ -92,16 +92,17 @@ typedef struct layout {
     size_t bytes;
 } layout;
 
-/* The tally comes first, because it must stay in place from one piece to the next. */
+/* The histogram comes first, because it must stay in place from one piece to the next. */
 static layout lay_out(const cprim_call *call, const cprim_keys_request *request, size_t items) {
     const cprim_keys *const set = request->set;
     cprim_carver carver = cprim_open_search_scratch(call).rest;
     layout made = {0};
     if (request->wants_counts) {
         const size_t before = carver.used;
-        made.tally.longest = cprim_carve(&carver, set->count * sizeof *made.tally.longest);
-        made.tally.as_prefix = cprim_carve(&carver, set->count * sizeof *made.tally.as_prefix);
-        made.tally_bytes = carver.used - before;
+        made.histogram.longest = cprim_carve(&carver, set->count * sizeof *made.histogram.longest);
+        made.histogram.as_prefix =
+            cprim_carve(&carver, set->count * sizeof *made.histogram.as_prefix);
+        made.histogram_bytes = carver.used - before;
     }
     made.candidates = cprim_carve(&carver, candidate_words(set, items) * sizeof *made.candidates);
     if (is_greedy(call)) {
@@ -140,7 +141,8 @@ static cprim_status search_greedily(const cprim_call *call, const cprim_keys *se
         greedy.next_carry = &scratch->carries[number % 2];
         CPRIM_TRY(run_filter(call, &job));
         CPRIM_TRY(cprim_call_launched(
-            call, cprim_launch_key_greedy(&job, &greedy, listing, &scratch->tally, call->stream),
+            call,
+            cprim_launch_key_greedy(&job, &greedy, listing, &scratch->histogram, call->stream),
             "choose the matches"));
     }
     return CPRIM_SUCCESS;
@@ -167,8 +169,9 @@ cprim_status cprim_search_for_keys(cprim_call *call, const void *argument,
             call, cprim_launch_key_list(&job, &scratch.sums, &listing, call->stream),
             "list the matches");
     }
-    CPRIM_TRY(cprim_call_launched(call, cprim_launch_key_tally(&job, &scratch.tally, call->stream),
-                                  "count the matches"));
+    CPRIM_TRY(cprim_call_launched(
+        call, cprim_launch_key_histogram(&job, &scratch.histogram, call->stream),
+        "count the matches"));
     return cprim_write_answer(call, &piece->result, 0);
 }
 
@@ -180,11 +183,11 @@ cprim_status cprim_enqueue_keys(cprim_call *call, void *argument) {
     }
     const layout scratch = lay_out(call, request, 0);
     CPRIM_TRY(cprim_call_launched(
-        call, hipMemsetAsync(scratch.tally.longest, 0, scratch.tally_bytes, call->stream),
+        call, hipMemsetAsync(scratch.histogram.longest, 0, scratch.histogram_bytes, call->stream),
         "clear the counts"));
     CPRIM_TRY(cprim_enqueue_pattern_search(call, &request->search));
     return cprim_call_launched(call,
-                               cprim_launch_key_counts(request->set, &scratch.tally,
+                               cprim_launch_key_counts(request->set, &scratch.histogram,
                                                        !is_greedy(call), &request->counts,
                                                        call->stream),
                                "write the counts");

@@ -88,12 +88,12 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     Matches matches{};
     const auto begin = [&](uint64_t segment) {
         entry = rows.list + find_owner(RowList::number(listed), [&](uint32_t i) {
-                    return RowList::units(rows.list[i].listed.place) <= segment;
+                    return RowList::units(rows.list[i].listed.work) <= segment;
                 });
-        const uint64_t place = entry->listed.place;
-        const Range row = row_of(rows.input, rows.first + RowList::number(place));
+        const uint64_t work = entry->listed.work;
+        const Range row = row_of(rows.input, rows.first + RowList::number(work));
         const uint64_t length = segment_starts_in(job, row);
-        const uint64_t first = row.begin + (segment - RowList::units(place)) * length;
+        const uint64_t first = row.begin + (segment - RowList::units(work)) * length;
         return matches.begin(row, {first, smaller(first + length, row.end)});
     };
     const auto end = [&] {
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
     await_previous_kernel();
     grid_stride_loop(RowList::number(job.counters->listed_rows), [&](uint64_t i) {
         const cprim_long_row &entry = rows.list[i];
-        const uint64_t number = rows.first + RowList::number(entry.listed.place);
+        const uint64_t number = rows.first + RowList::number(entry.listed.work);
         write_answer(job, rows, number, row_of(rows.input, number).size(),
                      {entry.listed.best, entry.matches});
     });

@@ -9,7 +9,7 @@ enum {
     CPRIM_KEY_BLOCKS = 5,
     /* One thread reads a segment, so a stretch that is full of candidates takes that long. */
     CPRIM_KEY_SEGMENT_BYTES = 256,
-    CPRIM_KEY_TALLY_SLOTS = 1024,
+    CPRIM_KEY_HISTOGRAM_SLOTS = 1024,
     CPRIM_REFILL_SHARE = 4, /* lanes get new segments once one in this many is idle */
     CPRIM_STEP_MOVES = 5,   /* most words take no more; a lane that needs more holds up no other */
     /* Without overlap, the input is taken in this many chunks, within these bounds on their starts.

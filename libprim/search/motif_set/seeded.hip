@@ -64,16 +64,16 @@ private:
 // Counting from 0, and from the lowest.
 CPRIM_DEVICE uint32_t nth_set_bit(uint64_t bits, uint32_t nth) {
     const uint32_t in_low = count_bits(static_cast<uint32_t>(bits));
-    uint32_t place = nth >= in_low ? 32 : 0;
+    uint32_t bit = nth >= in_low ? 32 : 0;
     nth -= nth >= in_low ? in_low : 0;
-    const auto word = static_cast<uint32_t>(bits >> place);
+    const auto word = static_cast<uint32_t>(bits >> bit);
     CPRIM_UNROLL
     for (uint32_t half = 16; half != 0; half /= 2) {
-        const uint32_t in_half = count_bits(word >> place % 32 & low_bits(half));
-        place += nth >= in_half ? half : 0;
+        const uint32_t in_half = count_bits(word >> bit % 32 & low_bits(half));
+        bit += nth >= in_half ? half : 0;
         nth -= nth >= in_half ? in_half : 0;
     }
-    return place;
+    return bit;
 }
 
 CPRIM_DEVICE uint32_t key_mask(const cprim_seed_shape &shape) {

@@ -1,8 +1,8 @@
 // What a pass does with the matches of a set of motifs.
 #pragma once
 
+#include "device/cached_histogram.hpp"
 #include "device/launch.hpp"
-#include "device/tally.hpp"
 #include "search/motif_set/job.h"
 
 namespace cprim::search {
@@ -30,7 +30,7 @@ CPRIM_DEVICE detail::Range starts_of_pass(const cprim_motif_set_job &job) {
 // The whole block makes it, and calls finish().
 class MotifSink {
 public:
-    using Counts = detail::Tally<512>;
+    using Counts = detail::CachedHistogram<512>;
 
     CPRIM_DEVICE MotifSink(const cprim_motif_set_job &job, Counts::Cache &cache)
         : job_(job), counts_(cache, job.counts, CPRIM_U64) {}

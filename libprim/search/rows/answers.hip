@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(CPRIM_SWEEP_THREADS)
                    : RowList::number(job.counters->listed_rows),
         [&](uint64_t i) {
             const uint64_t number =
-                rows.first + (has_bitmap ? i : RowList::number(rows.list[i].place));
+                rows.first + (has_bitmap ? i : RowList::number(rows.list[i].work));
             const Range row = row_of(rows.input, number);
             const Range key = key_of_row(rows, number);
             const Range starts = starts_in(row, key);

@@ -1,9 +1,9 @@
 // The first pass over a batch of rows. It answers the short ones, and lists the rest for the
 // kernels that search segments.
 //
-// A wave takes a row for each lane, cuts them all into aligned pieces of 32 starts, and deals the
-// pieces out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its
-// piece against the first 8 bytes of that row's key. Most often the first start that passes is the
+// A wave takes a row for each lane, cuts them all into aligned parts of 32 starts, and deals the
+// parts out to its lanes. So rows of any mix of lengths keep every lane busy. A lane tests its
+// part against the first 8 bytes of that row's key. Most often the first start that passes is the
 // answer, so the row's lane verifies that one. The other rows go round again, and each lane
 // verifies all that passes. If that takes more than a few steps, the row is listed, which keeps the
 // work linear.
@@ -53,15 +53,15 @@ CPRIM_DEVICE bool verify(const cprim_search_job &job, const ShortRow &row, uint3
 }
 
 template <unsigned Step>
-CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint32_t piece,
-                               bool verifies) {
+CPRIM_DEVICE void search_part(const cprim_search_job &job, ShortRow &row, uint32_t part,
+                              bool verifies) {
     const InputBytes input = input_of(job);
     const uint32_t skew = input.skew_at(row.begin, vector_bytes);
-    const uint64_t first = uint64_t{piece * lane_bytes} - skew;
-    uint32_t mask = find_piece<Step>(input.read<lane_words + 2, vector_bytes>(row.begin + first),
-                                     row.head, row.key_length) &
-                    low_bits(row.starts + skew - piece * lane_bytes) &
-                    ~0U << (piece == 0 ? skew : 0);
+    const uint64_t first = uint64_t{part * lane_bytes} - skew;
+    uint32_t mask =
+        find_substring<Step>(input.read<lane_words + 2, vector_bytes>(row.begin + first), row.head,
+                             row.key_length) &
+        low_bits(row.starts + skew - part * lane_bytes) & ~0U << (part == 0 ? skew : 0);
     if (job.how.item_bytes != Step) {
         mask &= item_starts(job, first);
     }
@@ -77,12 +77,12 @@ CPRIM_DEVICE void search_piece(const cprim_search_job &job, ShortRow &row, uint3
 
 // Each lane has a row whose starts reach that many bytes past an aligned address.
 template <unsigned Step>
-CPRIM_DEVICE void search_pieces(const cprim_search_job &job, ShortRow *rows, uint32_t bytes,
-                                bool verifies) {
+CPRIM_DEVICE void search_parts(const cprim_search_job &job, ShortRow *rows, uint32_t bytes,
+                               bool verifies) {
     deal_to_lanes((bytes + lane_bytes - 1) / lane_bytes,
-                  [&](uint32_t owner, uint32_t piece, bool exists) {
+                  [&](uint32_t owner, uint32_t part, bool exists) {
                       if (exists) {
-                          search_piece<Step>(job, rows[owner], piece, verifies);
+                          search_part<Step>(job, rows[owner], part, verifies);
                       }
                   });
 }
@@ -134,7 +134,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOCKS_PER_
             wave_sync();
             const uint32_t bytes =
                 is_open ? input_of(job).skew_at(mine.begin, vector_bytes) + mine.starts : 0;
-            search_pieces<Step>(job, &mine - lane_number(), bytes, pass != 0);
+            search_parts<Step>(job, &mine - lane_number(), bytes, pass != 0);
             wave_sync();
             uint32_t steps = 0;
             if (pass == 0 && is_unverified(mine.outcome) &&

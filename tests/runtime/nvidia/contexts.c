@@ -15,11 +15,11 @@ static bool has_context(void) {
 
 Test(cuda_contexts, none_is_made_by_asking_or_left_by_visiting) {
     cprim_context *const context = test_context();
-    cprim_location location = {CPRIM_PLACE_DEVICE, 0};
+    cprim_location location = {CPRIM_KIND_DEVICE, 0};
     int current = -1;
     ASSERT_HIP(hipGetDevice(&current));
     ASSERT_HIP(cprim_platform_locate(&location, &location));
-    ASSERT_EQUAL(location.place, CPRIM_PLACE_PAGEABLE);
+    ASSERT_EQUAL(location.kind, CPRIM_KIND_PAGEABLE);
     ASSERT_EQUAL(has_context(), false);
 
     for (int visit = 0; visit < 2; visit++) {
@@ -33,9 +33,9 @@ Test(cuda_contexts, none_is_made_by_asking_or_left_by_visiting) {
         ASSERT_HIP(cprim_platform_restore(0, was_open));
 
         ASSERT_HIP(cprim_platform_locate(hay.text, &location));
-        ASSERT_EQUAL(location.place, CPRIM_PLACE_DEVICE);
+        ASSERT_EQUAL(location.kind, CPRIM_KIND_DEVICE);
         ASSERT_HIP(cprim_platform_locate(hay.found, &location));
-        ASSERT_EQUAL(location.place, CPRIM_PLACE_PINNED);
+        ASSERT_EQUAL(location.kind, CPRIM_KIND_PINNED);
         ASSERT_HIP(hipGetDevice(&current));
         ASSERT_EQUAL(current, 0);
         ASSERT_EQUAL(has_context(), false);

@@ -4,7 +4,7 @@
  *   CPRIM_HOST_DEVICES  how many devices there are (1)
  *   CPRIM_HOST_WAVE     32 or 64 (64)
  *   CPRIM_HOST_SHUFFLE  a seed; unless 0, blocks, waves and lanes run in a shuffled order (0)
- *   CPRIM_HOST_BLOCKS   the most blocks of a kernel that would take one for each piece of work; a
+ *   CPRIM_HOST_BLOCKS   the most blocks of a kernel that would take one for each part of work; a
  *                       few make small inputs run the loops that otherwise need many GiB (2^22 - 1)
  *   CPRIM_HOST_OPENED   a file that gets a line with a device's number when the process opens it
  *   CPRIM_HOST_FAULTS   devices that are ill, such as "1:hang,2:wrong":

@@ -7,7 +7,7 @@
 namespace cprim::detail {
 
 template <uint32_t Slots>
-class Tally {
+class CachedHistogram {
 public:
     static constexpr uint32_t no_key = UINT32_MAX;
     struct Cache {
@@ -15,7 +15,7 @@ public:
     };
 
     // The whole block calls this, and flush().
-    CPRIM_DEVICE Tally(Cache &cache, void *counts, cprim_type count_type)
+    CPRIM_DEVICE CachedHistogram(Cache &cache, void *counts, cprim_type count_type)
         : cache_(cache), counts_(counts), count_type_(count_type) {
         for (uint32_t slot = threadIdx.x; slot < Slots; slot += blockDim.x) {
             cache_.keys[slot] = no_key;
