@@ -39,7 +39,11 @@ typedef struct named_lengths {
 static const named_lengths row_lengths[] = {
     {"2", {.least = 2}},
     {"8", {.least = 8}},
+    {"9", {.least = 9}},
+    {"13", {.least = 13}},
+    {"17", {.least = 17}},
     {"33", {.least = 33}},
+    {"65", {.least = 65}},
     {"100", {.least = 100}},
     {"300", {.least = 300}},
     {"600", {.least = 600}},

@@ -1,8 +1,9 @@
-// Sorts short rows with a bitonic network in registers, so the spread of the keys does not matter.
+// Sorts short rows with a network in registers, so the spread of the keys does not matter:
+// Batcher's odd-even merge within each lane, and bitonic merges between lanes.
 //
 // A wave looks at as many rows as it has lanes. Each row gets a team of lanes, a power of two, with
-// 16 slots for each lane. Rows with teams of the same size are sorted side by side. Slots past a
-// row's end hold the highest key.
+// up to 16 slots for each lane. Rows with teams of the same size are sorted side by side. Slots
+// past a row's end hold the highest key.
 #include "device/collectives.hpp"
 #include "device/launch.hpp"
 #include "device/rows.hpp"
@@ -53,31 +54,42 @@ struct Entry<uint64_t, true> {
     }
 };
 
-// One stage within each lane: slot i meets slot i ^ partner.
-template <class Item, uint32_t LaneSlots>
-CPRIM_DEVICE void exchange_within(Item (&own)[LaneSlots], uint32_t partner) {
+template <class Item>
+CPRIM_DEVICE void order_pair(Item &lower, Item &higher) {
+    const Item a = lower;
+    const Item b = higher;
+    lower = b < a ? Item{b} : Item{a};
+    higher = b < a ? Item{a} : Item{b};
+}
+
+// The stages from the one that merges runs of `Run` slots by pairs that lie `Gap` apart.
+template <uint32_t Run = 1, uint32_t Gap = Run, class Item, uint32_t Slots>
+CPRIM_DEVICE void sort_within(Item (&own)[Slots]) {
     CPRIM_UNROLL
-    for (uint32_t i = 0; i < LaneSlots; ++i) {
-        if (i < (i ^ partner)) {
-            const Item a = own[i];
-            const Item b = own[i ^ partner];
-            own[i] = b < a ? Item{b} : Item{a};
-            own[i ^ partner] = b < a ? Item{a} : Item{b};
+    for (uint32_t i = 0; i + Gap < Slots; ++i) {
+        const bool is_one_merge = i / (2 * Run) == (i + Gap) / (2 * Run);
+        if (is_one_merge && ((i & Gap) == 0) == (Gap == Run)) {
+            order_pair(own[i], own[i + Gap]);
         }
+    }
+    if constexpr (Gap > 1) {
+        sort_within<Run, Gap / 2>(own);
+    } else if constexpr (2 * Run < Slots) {
+        sort_within<2 * Run>(own);
     }
 }
 
 // One stage between lanes. A mirrored one takes the other lane's slots in reverse.
-template <bool IsMirrored, class Item>
-CPRIM_DEVICE void exchange_between(Item (&own)[lane_slots], uint32_t partner) {
+template <bool IsMirrored, class Item, uint32_t Slots>
+CPRIM_DEVICE void exchange_between(Item (&own)[Slots], uint32_t partner) {
     const uint32_t other_lane = lane_number() ^ partner;
     const bool keeps_lower = lane_number() < other_lane;
     const auto kept = [&](const Item mine, const Item theirs) {
         return (theirs < mine) == keeps_lower ? Item{theirs} : Item{mine};
     };
     CPRIM_UNROLL
-    for (uint32_t i = 0; i < lane_slots / 2; ++i) {
-        const uint32_t j = lane_slots - 1 - i;
+    for (uint32_t i = 0; i < Slots / 2; ++i) {
+        const uint32_t j = Slots - 1 - i;
         const Item for_i = wave_shuffle(own[IsMirrored ? j : i], other_lane);
         const Item for_j = wave_shuffle(own[IsMirrored ? i : j], other_lane);
         own[i] = kept(own[i], for_i);
@@ -85,26 +97,29 @@ CPRIM_DEVICE void exchange_between(Item (&own)[lane_slots], uint32_t partner) {
     }
 }
 
-// Ends a merge, once each run of `slots` has the right items.
-template <uint32_t Slots, class Item, uint32_t LaneSlots>
-CPRIM_DEVICE void merge_within(Item (&own)[LaneSlots]) {
-    if constexpr (Slots > 1) {
-        exchange_within(own, Slots / 2);
-        merge_within<Slots / 2>(own);
+// Ends a bitonic merge, once each run of `Run` slots has the right items.
+template <uint32_t Run, class Item, uint32_t Slots>
+CPRIM_DEVICE void merge_within(Item (&own)[Slots]) {
+    if constexpr (Run == 3) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i < Slots; i += Run) {
+            order_pair(own[i], own[i + 2]);
+            order_pair(own[i], own[i + 1]);
+            order_pair(own[i + 1], own[i + 2]);
+        }
+    } else if constexpr (Run > 1) {
+        CPRIM_UNROLL
+        for (uint32_t i = 0; i + Run / 2 < Slots; ++i) {
+            if (i % Run < Run / 2) {
+                order_pair(own[i], own[i + Run / 2]);
+            }
+        }
+        merge_within<Run / 2>(own);
     }
 }
 
-template <uint32_t Slots, class Item, uint32_t LaneSlots>
-CPRIM_DEVICE void sort_within(Item (&own)[LaneSlots]) {
-    if constexpr (Slots > 1) {
-        sort_within<Slots / 2>(own);
-        exchange_within(own, Slots - 1);
-        merge_within<Slots / 2>(own);
-    }
-}
-
-template <class Item>
-CPRIM_DEVICE void merge_lanes(Item (&own)[lane_slots], uint32_t team_lanes) {
+template <class Item, uint32_t Slots>
+CPRIM_DEVICE void merge_lanes(Item (&own)[Slots], uint32_t team_lanes) {
     CPRIM_NO_UNROLL
     for (uint32_t lanes = 2; lanes <= team_lanes; lanes *= 2) {
         exchange_between<true>(own, lanes - 1);
@@ -112,7 +127,7 @@ CPRIM_DEVICE void merge_lanes(Item (&own)[lane_slots], uint32_t team_lanes) {
         for (uint32_t gap = lanes / 4; gap != 0; gap /= 2) {
             exchange_between<false>(own, gap);
         }
-        merge_within<lane_slots>(own);
+        merge_within<Slots>(own);
     }
 }
 
@@ -121,7 +136,8 @@ struct alignas(16) Team {
     uint32_t count;
 };
 
-// A wave's shared memory, and the rows that it sorts at once.
+// A wave's shared memory, and the rows that it sorts at once. A row's keys lie in order from its
+// team's first slot on, however many of them each lane takes.
 template <class Word>
 struct Batch {
     Word *bits;
@@ -129,27 +145,41 @@ struct Batch {
     Team *teams;
     uint32_t slot_bits; // the logarithm of a team's slots
     uint32_t team_count;
-    uint32_t lane_bits; // the logarithm of the lanes that move a row
+    uint32_t longest; // no row has more keys
 
-    // A spare slot for each lane keeps the lanes on different banks.
+    // A spare slot after every few keeps the lanes on different banks.
     static CPRIM_DEVICE uint32_t padded(uint32_t slot) { return slot + slot / lane_slots; }
+
+    CPRIM_DEVICE uint32_t team_lanes() const { return (1U << slot_bits) / lane_slots; }
 
     // Neighbouring lanes take neighbouring items. Calls visit(padded slot, position in memory).
     template <class Visit>
     CPRIM_FLATTEN CPRIM_DEVICE void for_each_item(Visit visit) const {
-        const uint32_t lanes = 1U << lane_bits;
-        const uint32_t lane = lane_number() & (lanes - 1);
-        CPRIM_NO_UNROLL
-        for (uint32_t i = lane_number() >> lane_bits; i < team_count;
-             i += wave_size() >> lane_bits) {
-            const Team team = teams[i];
-            uint32_t slot = padded((i << slot_bits) + lane);
-            uint64_t position = team.first + lane;
+        if (longest > 2 * logical_lanes) {
             CPRIM_NO_UNROLL
-            for (uint32_t offset = lane; offset < team.count; offset += lanes) {
-                visit(slot, position);
-                slot += padded(logical_lanes);
-                position += logical_lanes;
+            for (uint32_t i = 0; i < team_count; ++i) {
+                const Team team = teams[i];
+                uint32_t slot = padded((i << slot_bits) + lane_number());
+                uint64_t position = team.first + lane_number();
+                CPRIM_NO_UNROLL
+                for (uint32_t offset = lane_number(); offset < team.count; offset += wave_size()) {
+                    visit(slot, position);
+                    slot += padded(wave_size());
+                    position += wave_size();
+                }
+            }
+            return;
+        }
+        // The product divides by `longest`, exactly for as many items as a wave has slots.
+        constexpr uint32_t point = 20;
+        static_assert(max_wave_size * lane_slots * CPRIM_SHORT_ROW_KEYS < 1U << point);
+        const uint32_t reciprocal = (1U << point) / longest + 1;
+        CPRIM_NO_UNROLL
+        for (uint32_t item = lane_number(); item < team_count * longest; item += wave_size()) {
+            const uint32_t i = item * reciprocal >> point;
+            const uint32_t offset = item - i * longest;
+            if (const Team team = teams[i]; offset < team.count) {
+                visit(padded((i << slot_bits) + offset), team.first + offset);
             }
         }
     }
@@ -177,39 +207,44 @@ CPRIM_DEVICE void load_keys(const cprim_short_row_job &job, const Batch<Word> &b
     wave_sync();
 }
 
-// No lane has keys past its first `Slots` slots, so the network can stop there.
+// Each lane takes `Slots` keys, which is enough for every row.
 template <class Word, bool IsStable, uint32_t Slots>
 CPRIM_DEVICE void sort_keys(const cprim_short_row_job &job, const Batch<Word> &batch) {
     using Item = Entry<Word, IsStable>;
-    const uint32_t first = lane_number() * lane_slots;
-    const uint32_t count = batch.teams[first >> batch.slot_bits].count;
-    const uint32_t offset = first & ((1U << batch.slot_bits) - 1);
-    Word *const bits = batch.bits + batch.padded(first);
+    const uint32_t team = lane_number() * lane_slots >> batch.slot_bits;
+    const uint32_t count = batch.teams[team].count;
+    const uint32_t offset = (lane_number() & (batch.team_lanes() - 1)) * Slots;
+    const uint32_t first = (team << batch.slot_bits) + offset;
+    // Only a lane with 12 can have a spare slot among its own, and only after a multiple of 4.
+    const auto slot = [&](uint32_t i) {
+        return Slots == 12 ? batch.padded(first + i / 4 * 4) + i % 4 : batch.padded(first) + i;
+    };
     Item own[Slots];
     with_key_function<Word, sizeof(Word) == 8>(job.order, [&](auto key_of) {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
-            own[i] = Item::of(offset + i < count ? key_of(bits[i]) : ~Word{0}, first + i);
+            own[i] =
+                Item::of(offset + i < count ? key_of(batch.bits[slot(i)]) : ~Word{0}, first + i);
         }
     });
-    sort_within<Slots>(own);
-    if constexpr (Slots == lane_slots) {
-        merge_lanes(own, (1U << batch.slot_bits) / lane_slots);
+    sort_within(own);
+    if constexpr (Slots > lane_slots / 2) {
+        merge_lanes(own, batch.team_lanes());
     }
     if constexpr (IsStable) {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
-            batch.indices[batch.padded(first) + i] = static_cast<uint16_t>(own[i].index());
+            batch.indices[slot(i)] = static_cast<uint16_t>(own[i].index());
         }
     } else if (job.order.is_float) {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
-            bits[i] = bits_of(own[i].key, job.order);
+            batch.bits[slot(i)] = bits_of(own[i].key, job.order);
         }
     } else {
         CPRIM_UNROLL
         for (uint32_t i = 0; i < Slots; ++i) {
-            bits[i] = integer_key(own[i].key, job.order);
+            batch.bits[slot(i)] = integer_key(own[i].key, job.order);
         }
     }
     wave_sync();
@@ -251,15 +286,6 @@ CPRIM_DEVICE void write_positions(const cprim_short_row_job &job, const Batch<Wo
             to[position * words + word] = static_cast<uint32_t>(batch.bits[batch.origin(slot)]);
         });
     }
-}
-
-// As few as hold the longest of the lanes' rows, up to a logical wave.
-CPRIM_DEVICE uint32_t lane_bits_for(uint32_t count) {
-    uint32_t bits = lowest_bit(logical_lanes);
-    while (bits > 1 && !wave_any(count > 1U << (bits - 1))) {
-        --bits;
-    }
-    return bits;
 }
 
 // Top-k's positions past the ends of the lanes' rows.
@@ -306,7 +332,9 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
                 all_teams + first_lane,
                 batch_bits,
                 smaller(count_bits(fitting), wave_size() * lane_slots >> batch_bits),
-                lane_bits_for(fits ? count : 0)};
+                wave_reduce(
+                    fits ? count : 0, [](uint32_t a, uint32_t b) { return larger(a, b); },
+                    wave_size())};
             const uint32_t team = count_bits(fitting & lower_lanes);
             const bool joins = fits && team < batch.team_count;
             waits = waits && !joins;
@@ -318,10 +346,12 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
             }
             wave_sync();
             load_keys(job, batch);
-            if (batch.lane_bits <= 2) {
+            if (batch.longest <= 4) {
                 sort_keys<Word, IsStable, 4>(job, batch);
-            } else if (batch.lane_bits == 3) {
+            } else if (batch.longest <= 8) {
                 sort_keys<Word, IsStable, 8>(job, batch);
+            } else if (batch.longest <= 12 * batch.team_lanes()) {
+                sort_keys<Word, IsStable, 12>(job, batch);
             } else {
                 sort_keys<Word, IsStable, lane_slots>(job, batch);
             }

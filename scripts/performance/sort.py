@@ -45,7 +45,7 @@ def whole_sorts() -> list[Target]:
 
 def rows() -> list[Target]:
     calls = names("sort_rows", ["keys/uniform", "order/uniform"])
-    short = [2, 8, 33, 100, 300, 600, "1-to-1000"]
+    short = [2, 8, 9, 13, 17, 33, 65, 100, 300, 600, "1-to-1000"]
     return [
         ("Short rows", names(calls, short), SPEED, at_least(0.8)),
         ("Rows of 2,000 and more", names(calls, [2000, 7000, 128000]), SPEED, at_least(2)),

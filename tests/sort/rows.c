@@ -1,15 +1,15 @@
 #include "keys.h"
 #include "sort/short_rows.h"
 
-/* Rows at the edges of each team of lanes, of the short rows, and of one block's. */
+/* Rows at the edges of each network, of the short rows, and of one block's. */
 static row_set edge_rows(trial *self, cprim_type type, size_t *items) {
     const size_t range = range_keys(size_of(type & 0xff));
     const column offsets = new_column(self, any_count_type(self), 21);
     const size_t count = offsets.count - 1;
     *items = 0;
     for (size_t row = 0; row < count; row++) {
-        const size_t edge =
-            one_in(self, 12) ? range : (size_t)CPRIM_SHORT_ROW_KEYS >> below(self, 6);
+        const size_t slots = (size_t)CPRIM_SHORT_ROW_KEYS >> below(self, 8);
+        const size_t edge = one_in(self, 12) ? range : slots / 4 * (3 + below(self, 2));
         set_bits(offsets, row, *items);
         *items += edge - 1 + below(self, 3);
     }
