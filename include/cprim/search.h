@@ -107,7 +107,7 @@ cprim_status cprim_keys_destroy(cprim_keys *keys);
  * true total. `which` is as long as `positions`, and all three are optional. With
  * CPRIM_NON_OVERLAPPING it takes the leftmost match, the longest there, and the lowest number among
  * equals, then goes on from its end, like grep -F -o. Scratch is about a sixteenth of the input's
- * bytes, and with that flag at most 2.5 bytes an item or 100 MiB more, up to 2.5 GiB.
+ * bytes, and with that flag at most 3 bytes an item or 100 MiB more, up to 3 GiB.
  *
  *     input "abcd", keys "ab", "abcd", "b"      positions {0, 0, 1}, which {0, 1, 2}, total 3
  *     the same with CPRIM_NON_OVERLAPPING       positions {0}, which {1}, total 1 */

@@ -1,3 +1,3 @@
 cprim_add_sources(cprim_objects
   api.c create.c plan.c
-  build.hip count.hip filter.hip link.hip list.hip non_overlapping.hip rows.hip)
+  anchors.hip build.hip count.hip filter.hip link.hip list.hip non_overlapping.hip rows.hip)

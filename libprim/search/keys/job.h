@@ -46,10 +46,6 @@ typedef struct cprim_key_listing {
     cprim_out which; /* it may have no data */
 } cprim_key_listing;
 
-typedef struct __attribute__((aligned(8))) cprim_key_match {
-    uint32_t start, key;
-} cprim_key_match;
-
 /* What the chunks so far leave for the next. */
 typedef struct cprim_key_carry {
     uint64_t entry; /* its first starts that the last match covers */
@@ -59,9 +55,9 @@ typedef struct cprim_key_carry {
 /* One chunk of a search without overlap, which has fewer than 2^31 starts. See non_overlapping.hip.
  */
 typedef struct cprim_key_greedy {
-    /* A segment's matches lie in order at the end of its starts' entries, from its `firsts` on. */
-    cprim_key_match *lists;
-    uint32_t *firsts;
+    /* See longest_keys.hpp. A segment has a multiple of 32 starts, unless it is the last. */
+    uint32_t *keys, *has_key;
+    uint32_t *firsts; /* for each segment: its first start with a key, or one past its starts */
 
     uint32_t stretch_starts, stretches; /* a stretch is a whole number of segments */
     uint32_t *anchors;
@@ -100,6 +96,8 @@ hipError_t cprim_launch_key_counts(const cprim_keys *set, const cprim_key_histog
                                    bool overlapping, const cprim_out *counts, hipStream_t stream);
 hipError_t cprim_launch_key_list(const cprim_key_job *job, const cprim_prefix_sums *sums,
                                  const cprim_key_listing *listing, hipStream_t stream);
+hipError_t cprim_launch_key_anchors(const cprim_key_job *job, const cprim_key_greedy *greedy,
+                                    hipStream_t stream);
 /* Lists the matches that it takes, and with histogram->longest also counts them there. */
 hipError_t cprim_launch_key_greedy(const cprim_key_job *job, const cprim_key_greedy *greedy,
                                    const cprim_key_listing *listing,

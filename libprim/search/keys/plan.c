@@ -55,7 +55,7 @@ static bool is_greedy(const cprim_call *call) {
     return (call->options.flags & CPRIM_NON_OVERLAPPING) != 0;
 }
 
-/* Each start may need an entry in the lists, so they hold only a chunk of the input at a time. */
+/* Each start needs room for a key, so the input is taken a chunk at a time. */
 static size_t chunk_starts(const cprim_call *call, const cprim_keys *set, size_t items) {
     const size_t least =
         larger((size_t)call->traits->compute_units * CPRIM_LEAST_CHUNK_STARTS_PER_UNIT,
@@ -71,7 +71,9 @@ static size_t shortest_stretch(const cprim_keys *set) {
 
 static cprim_key_greedy carve_greedy(cprim_carver *carver, const cprim_keys *set, size_t starts) {
     const size_t stretches = starts / shortest_stretch(set) + 1;
-    cprim_key_greedy greedy = {.lists = cprim_carve(carver, starts * sizeof *greedy.lists)};
+    const size_t words = divide_up(starts, 32);
+    cprim_key_greedy greedy = {.keys = cprim_carve(carver, words * 32 * sizeof *greedy.keys)};
+    greedy.has_key = cprim_carve(carver, words * sizeof *greedy.has_key);
     greedy.firsts =
         cprim_carve(carver, (starts / shortest_segment(set) + 1) * sizeof *greedy.firsts);
     greedy.anchors = cprim_carve(carver, stretches * sizeof *greedy.anchors);
@@ -133,7 +135,8 @@ static cprim_status search_greedily(const cprim_call *call, const cprim_keys *se
                             smaller(items - greedy.origin, starts + longest_items(set) - 1));
         cprim_key_job job = make_job(call, set, &input, scratch->candidates);
         /* A chunk has few segments, and shorter ones would mostly read ahead. */
-        cut_segments(&job, starts, larger(segment_starts(call, set, starts), longest_items(set)));
+        const size_t length = larger(segment_starts(call, set, starts), longest_items(set));
+        cut_segments(&job, starts, round_up(length, 32));
         greedy.stretch_starts = (uint32_t)round_up(shortest_stretch(set), job.segment_starts);
         greedy.stretches = (uint32_t)divide_up(starts, greedy.stretch_starts);
         greedy.tree.segments = divide_up(greedy.stretches, CPRIM_TREE_STRETCHES);

@@ -14,9 +14,9 @@ enum {
     CPRIM_STEP_MOVES = 5,   /* most words take no more; a lane that needs more holds up no other */
     /* Without overlap, the input is taken in this many chunks, within these bounds on their starts.
      */
-    CPRIM_KEY_CHUNKS = 4,
+    CPRIM_KEY_CHUNKS = 2,
     CPRIM_LEAST_CHUNK_STARTS_PER_UNIT = 32 * 1024,
-    CPRIM_MOST_CHUNK_STARTS = 1 << 28,
+    CPRIM_MOST_CHUNK_STARTS = 1 << 29,
     CPRIM_TREE_STRETCHES = 8
 };
 
