@@ -101,6 +101,7 @@ static void run_constant(size_t m, size_t room, void *input, void *key) {
 
 void bench_find_all(void *input, void *key) {
     run_text("rare-word", "Fibonacci", true, input, key);
+    run_text("short-rare-word", "Fibonacc", true, input, key);
     run_text("newline", "\n", true, input, key);
     run_text("space", " ", true, input, key);
     run_text("parenthesis", "(", true, input, key);

@@ -90,6 +90,17 @@ public:
         return carry;
     }
 
+    // In place of `before`, for a tile whose own carry is the identity, and which needs none. Only
+    // the last of a group waits.
+    template <class Op>
+    CPRIM_DEVICE void skip(uint64_t tile, Op op, uint64_t identity) const {
+        if (tile % fan_out == fan_out - 1) {
+            before(tile, identity, op, identity);
+        } else if (threadIdx.x == 0 && most_tiles_ > 1) {
+            publish((static_cast<Slot *>(memory_) + 1)[tile], identity);
+        }
+    }
+
     // In place of `before`, where there are no more tiles than threads in a block, and the caller
     // combines them in its own way. `memory` then has the zeros for twice as many tiles.
     struct Pair {

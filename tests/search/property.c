@@ -73,7 +73,7 @@ static search_setup random_setup(uint64_t *random, uint64_t seed) {
 static void check_equality(uint64_t seed) {
     const uint32_t wanted = CPRIM_ENGINE_DIRECT | CPRIM_ENGINE_GENERIC | CPRIM_ENGINE_SKIP |
                             CPRIM_ENGINE_FILTER | CPRIM_ENGINE_PERIODIC | CPRIM_ENGINE_FINGERPRINT |
-                            CPRIM_ENGINE_LONG_KEY;
+                            CPRIM_ENGINE_LONG_KEY | CPRIM_ENGINE_SHORT_KEY;
     uint32_t engines = 0;
     uint32_t missing = take_engines(&engines) ? wanted : 0;
     uint64_t random = seed;
@@ -114,6 +114,53 @@ Test(property, long_keys) {
         if (take_engines(&engines)) {
             ASSERT_EQUAL(engines, CPRIM_ENGINE_LONG_KEY);
         }
+    }
+}
+
+/* Copies of one record with a few letters changed, and a key that spans at least one copy. */
+Test(property, repeats) {
+    const uint64_t seed = test_seeds().at[0];
+    uint64_t random = seed;
+    uint32_t engines = 0;
+    uint32_t missing = take_engines(&engines) ? CPRIM_ENGINE_REPEAT : 0;
+    for (size_t round = 0; round < test_by_effort(12, 40, 200); round++) {
+        search_setup setup = random_setup(&random, seed);
+        setup.items_per_thread = UINT32_MAX;
+        const size_t period = 17 + test_random_below(&random, round % 2 == 0 ? 20 : 300);
+        const size_t m = larger(period, CPRIM_LANE_KEY_BYTES + 1) + test_random_below(&random, 200);
+        const size_t n = 60000 / cprim_scalar_size(setup.problem.type) + 10 * m;
+        const words letters = new_words(WORD_RANDOM, &random, n, m);
+        for (size_t i = period; i < n; i++) {
+            letters.input[i] = letters.input[i - period];
+        }
+        memcpy(letters.key, letters.input + test_random_below(&random, period), m);
+        for (size_t changes = test_random_below(&random, 5); changes > 0; changes--) {
+            letters.input[test_random_below(&random, n)] ^= 1;
+        }
+        check_words(setup, letters, &random);
+        take_engines(&engines);
+        missing &= ~engines;
+    }
+    ASSERT_EQUAL(missing, 0);
+}
+
+/* The input ends near the end of a batch, and its matches are anywhere from dense to absent. */
+Test(property, short_keys_in_several_batches) {
+    const uint64_t seed = test_seeds().at[0];
+    uint64_t random = seed;
+    for (size_t round = 0; round < test_by_effort(4, 12, 48); round++) {
+        const cprim_type type = scalar_types[round % 2 == 0 ? 0 : test_random_below(&random, 12)];
+        const size_t size = cprim_type_size(type);
+        const search_setup setup = {.problem = {.type = type},
+                                    .input_skew = test_random_below(&random, 16),
+                                    .every_call = true,
+                                    .seed = seed,
+                                    .random = &random};
+        const size_t m = 1 + test_random_below(&random, CPRIM_SHORT_KEY_BYTES / size);
+        const size_t n = (1 + round % 3) * CPRIM_SHORT_KEY_BATCH_BYTES / size -
+                         test_random_below(&random, 16) + 8;
+        const word_family family = (word_family)test_random_below(&random, WORD_FAMILIES);
+        check_words(setup, new_words(family, &random, n, m), &random);
     }
 }
 

@@ -34,6 +34,14 @@ CPRIM_DEVICE uint64_t first_page_without(const cprim_scanned_bitmap &bitmap, uin
 // reads two pages at most, however far that is.
 template <bool Matches = true>
 CPRIM_DEVICE uint64_t next_match(const cprim_scanned_bitmap &bitmap, uint64_t from, uint64_t end) {
+    // Where matches are dense, the next is most often in the same word or the one after.
+    if (from + 32 < end) {
+        const uint32_t *const words = bitmap.bits.words + from / 32;
+        const uint64_t pair = words[0] | uint64_t{words[1]} << 32;
+        if (const uint64_t bits = (Matches ? pair : ~pair) >> from % 32; bits != 0) {
+            return smaller(from + lowest_bit(bits), end);
+        }
+    }
     while (from < end) {
         const uint64_t page = from / CPRIM_PAGE_STARTS;
         const uint64_t page_end = smaller((page + 1) * CPRIM_PAGE_STARTS, end);
@@ -45,18 +53,6 @@ CPRIM_DEVICE uint64_t next_match(const cprim_scanned_bitmap &bitmap, uint64_t fr
             uint32_t i = from % CPRIM_PAGE_STARTS / 64;
             uint64_t bits = pair(i) & ~0ULL << from % 64;
             const uint32_t last = (page_end - 1) % CPRIM_PAGE_STARTS / 64;
-            // Over a long gap, many loads are on their way at once.
-            constexpr uint32_t batch = 16;
-            for (; bits == 0 && i + batch < last; i += batch) {
-                uint64_t any = 0;
-                CPRIM_UNROLL
-                for (uint32_t j = 1; j <= batch; ++j) {
-                    any |= pair(i + j);
-                }
-                if (any != 0) {
-                    break;
-                }
-            }
             while (bits == 0 && i < last) {
                 bits = pair(++i);
             }

@@ -1,7 +1,7 @@
 // Turns a match bitmap into positions in ascending order. Counting each page's matches tells where
 // its positions go, and pages without any are never read.
-#include "device/collectives.hpp"
 #include "search/common/bitmap.hpp"
+#include "search/common/list.hpp"
 
 namespace cprim::search {
 namespace {
@@ -36,50 +36,19 @@ __global__ void __launch_bounds__(threads)
                      [&](uint64_t page) { return count_page(bitmap.bits, page); });
 }
 
-// By a wave. The lanes spell out their words' matches in shared memory, as many words at a time as
-// are sure to fit, so that neighbouring lanes can write neighbouring positions.
+// By a wave.
 CPRIM_DEVICE void list_page(const cprim_bitmap &bits, uint64_t page, const cprim_listing &listing,
                             uint64_t before) {
-    constexpr uint32_t most_rows = page_words / min_wave_size;
-    CPRIM_SHARED(uint16_t[threads * 32], storage);
-    const uint32_t lane = lane_number();
-    uint16_t *const offsets = storage + (threadIdx.x - lane) * 32;
-    uint32_t words[most_rows];
-    uint64_t counts = 0; // 16 bits for each row
+    static_assert(page_words == MaskRows::rows * min_wave_size);
+    MaskRows masks;
     CPRIM_UNROLL
-    for (uint32_t row = 0; row < most_rows; ++row) {
-        const uint32_t word = row * wave_size() + lane;
-        words[row] = word < page_words ? bits.words[page * page_words + word] : 0;
-        counts |= uint64_t{count_bits(words[row])} << 16 * row;
+    for (uint32_t row = 0; row < MaskRows::rows; ++row) {
+        const uint32_t word = row * wave_size() + lane_number();
+        masks.mask[row] = word < page_words ? bits.words[page * page_words + word] : 0;
     }
-    const uint64_t running = wave_inclusive_sum(counts);
-    const uint64_t totals = wave_shuffle(running, wave_size() - 1);
-    const auto of_row = [](uint64_t four, uint32_t row) {
-        return static_cast<uint32_t>(four >> 16 * row & 0xffff);
-    };
-    uint32_t held = 0;
-    CPRIM_UNROLL
-    for (uint32_t row = 0; row < most_rows; ++row) {
-        uint16_t *to = offsets + held + of_row(running - counts, row);
-        CPRIM_NO_UNROLL
-        for (uint32_t word = words[row]; word != 0; word &= word - 1) {
-            *to++ = static_cast<uint16_t>((row * wave_size() + lane) * 32 + lowest_bit(word));
-        }
-        held += of_row(totals, row);
-        if (row + 1 == most_rows ||
-            held + of_row(totals, (row + 1) % most_rows) > wave_size() * 32) {
-            const uint64_t room = listing.positions.count;
-            const auto count = static_cast<uint32_t>(smaller(larger(room, before) - before, held));
-            wave_sync();
-            for (uint32_t i = lane; i < count; i += wave_size()) {
-                store_position(listing.positions, before + i,
-                               listing.origin + page * CPRIM_PAGE_STARTS + offsets[i]);
-            }
-            wave_sync();
-            before += held;
-            held = 0;
-        }
-    }
+    const uint64_t origin = listing.origin + page * CPRIM_PAGE_STARTS;
+    list_masks<threads>(masks, listing.positions, before,
+                        [&](uint32_t start) { return origin + start; });
 }
 
 // Each lane looks at a page, and then the wave lists those that have something to list. A

@@ -24,8 +24,12 @@ cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t segments, uint64_
 cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_t gap) {
     cprim_matches matches = {.bitmap = cprim_carve_bitmap(carver, starts)};
     if (gap > 1) {
-        matches.greedy =
-            cprim_carve_greedy(carver, larger(starts / gap / CPRIM_GREEDY_SEGMENT_GAPS, 1), gap);
+        const uint64_t segments = larger(starts / gap / CPRIM_GREEDY_SEGMENT_GAPS, 1);
+        matches.greedy = cprim_carve_greedy(carver, segments, gap);
+        matches.segment_starts = starts / segments;
+        if (segments > 1) {
+            matches.endings = cprim_carve(carver, (gap + 1) * sizeof *matches.endings);
+        }
     }
     return matches;
 }

@@ -41,6 +41,10 @@ cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t segments, uint64_
 typedef struct cprim_matches {
     cprim_scanned_bitmap bitmap;
     cprim_greedy greedy; /* its gap is 0 if every match is taken */
+    uint64_t segment_starts;
+    /* The last segment's transitions, unless it is the only one. Their exits say where its last
+     * match ends. */
+    cprim_transition *endings;
 } cprim_matches;
 /* How far apart the call's flags want matches of that length to start. */
 static inline size_t cprim_match_gap(const cprim_call *call, size_t length) {

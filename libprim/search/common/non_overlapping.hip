@@ -2,17 +2,24 @@
 // the tree of transitions.hpp. A segment's entry is the first match that it may take, if that is
 // among its first `gap` starts, or else `gap`. A walk takes at most one match in `gap`, so all
 // walks together take a step for each start, and none where every start matches.
+#include "device/compaction.hpp"
 #include "search/common/bitmap.hpp"
 #include "search/common/transitions.hpp"
 
 namespace cprim::search {
 namespace {
 
-constexpr unsigned threads = 256;
+constexpr unsigned threads = CPRIM_TILE_THREADS;
+// With more, a thread whose entries all match would keep its block waiting.
+constexpr uint32_t thread_entries = 8;
+constexpr uint32_t block_entries = threads * thread_entries;
+constexpr uint32_t list_bytes = MarkList::bytes_for(block_entries);
 
 struct Course {
     cprim_scanned_bitmap bitmap;
     TransitionTree greedy;
+    uint64_t segment_starts;
+    cprim_transition *endings;
     cprim_search_state *state;
     bool only_counts;
 
@@ -20,8 +27,7 @@ struct Course {
 
     // The last segment also takes the starts that are left over.
     CPRIM_DEVICE uint64_t begin_of(uint64_t segment) const {
-        return segment < greedy.segments ? segment * greedy.gap * CPRIM_GREEDY_SEGMENT_GAPS
-                                         : bitmap.starts;
+        return segment < greedy.segments ? segment * segment_starts : bitmap.starts;
     }
 
     // For a walk that may take the match at `from`, or later ones.
@@ -40,8 +46,8 @@ struct Course {
         for (uint64_t at = next_match(bitmap, range.begin, end); at < end;) {
             const uint64_t page = at / CPRIM_PAGE_STARTS;
             const uint64_t origin = at / 32 * 32;
-            uint32_t bits = bitmap.bits.words[at / 32] & ~0U << at % 32 & low_bits(end - origin);
-            if (bitmap.bits.used_pages[page] == CPRIM_FULL_PAGE &&
+            const uint32_t word = bitmap.bits.words[at / 32];
+            if (word == ~0U && bitmap.bits.used_pages[page] == CPRIM_FULL_PAGE &&
                 matches >= listing.positions.count) {
                 const uint64_t full_end =
                     first_page_without(bitmap, CPRIM_PAGE_STARTS, page + 1, end);
@@ -49,20 +55,23 @@ struct Course {
                     (smaller(full_end * CPRIM_PAGE_STARTS, end) - at - 1) / greedy.gap + 1;
                 matches += count;
                 at = resume = at + count * greedy.gap;
-            } else if (bits != 0) {
-                uint32_t latest = 0;
-                for (; bits != 0; bits &= 0 - latest * spread, ++matches) {
-                    latest = bits & (0 - bits);
-                    if (matches < listing.positions.count) {
-                        store_position(listing.positions, matches,
-                                       listing.origin + origin + lowest_bit(latest));
-                    }
-                }
-                resume = origin + lowest_bit(latest) + greedy.gap;
-                at = larger(resume, origin + 32);
-            } else {
-                at = next_match(bitmap, origin + 32, end);
+                continue;
             }
+            uint32_t bits = word & ~0U << at % 32 & low_bits(end - origin);
+            if (bits == 0) {
+                at = next_match(bitmap, origin + 32, end);
+                continue;
+            }
+            uint32_t latest = 0;
+            for (; bits != 0; bits &= 0 - latest * spread, ++matches) {
+                latest = bits & (0 - bits);
+                if (matches < listing.positions.count) {
+                    store_position(listing.positions, matches,
+                                   listing.origin + origin + lowest_bit(latest));
+                }
+            }
+            resume = origin + lowest_bit(latest) + greedy.gap;
+            at = larger(resume, origin + 32);
         }
         return resume;
     }
@@ -101,25 +110,57 @@ __global__ void __launch_bounds__(threads)
     sink.finish();
 }
 
-// Makes one level of transitions, at `transitions`: the lowest by walking, and the others from the
-// level below.
+// Whether any transition can lead to that entry.
+CPRIM_DEVICE bool is_reachable(const Course &course, uint64_t segment, uint64_t entry) {
+    const uint64_t start = course.begin_of(segment) + entry;
+    return entry == course.greedy.gap ||
+           (course.bitmap.bits.words[start / 32] >> start % 32 & 1) != 0;
+}
+
+// Walks every segment from every entry that is reachable. Those may be few and far between, so a
+// block first lists them.
+CPRIM_FLATTEN __global__ void __launch_bounds__(threads) make_transitions(Course course) {
+    await_previous_kernel();
+    CPRIM_SHARED(uint16_t[list_bytes / 2], memory);
+    const MarkList reachable(reinterpret_cast<unsigned char *>(memory));
+    const TransitionTree &tree = course.greedy;
+    const uint64_t entries = tree.entries();
+    const uint64_t count = course.is_needed() ? tree.segments * entries : 0;
+    for (uint64_t first = uint64_t{blockIdx.x} * block_entries; first < count;
+         first += uint64_t{gridDim.x} * block_entries) {
+        const uint64_t own = first + threadIdx.x * thread_entries;
+        uint64_t segment = own / entries;
+        uint64_t entry = own % entries;
+        const uint32_t listed = reachable.fill(mask_of<thread_entries>([&](uint32_t i) {
+            const bool is_wanted = own + i < count && is_reachable(course, segment, entry);
+            entry = entry + 1 < entries ? entry + 1 : 0;
+            segment += entry == 0 ? 1 : 0;
+            return is_wanted;
+        }));
+        for (uint32_t j = threadIdx.x; j < listed; j += threads) {
+            const uint64_t i = first + reachable[j] / 32 * thread_entries + reachable[j] % 32;
+            const uint64_t node = i / entries;
+            uint64_t matches = 0;
+            const uint64_t resume = course.walk(
+                {course.begin_of(node) + i % entries, course.begin_of(node + 1)}, matches, {});
+            if (node + 1 < tree.segments) {
+                tree.transitions[i] = {course.entry_of(node + 1, resume), matches};
+            } else {
+                course.endings[i % entries] = {resume, matches};
+            }
+        }
+    }
+}
+
+// Makes a level of transitions from the one below.
 __global__ void __launch_bounds__(threads)
-    join(Course course, uint64_t span, cprim_transition *transitions) {
+    join(Course course, uint64_t span, cprim_transition *level) {
     await_previous_kernel();
     const uint64_t entries = course.greedy.entries();
     const uint64_t count = course.is_needed() ? course.greedy.nodes_of(span) * entries : 0;
     grid_stride_loop(count, [&](uint64_t i) {
-        const uint64_t node = i / entries;
-        const uint64_t start = course.begin_of(node * span) + i % entries;
-        if (i % entries < course.greedy.gap &&
-            (course.bitmap.bits.words[start / 32] >> start % 32 & 1) == 0) {
-            return; // no transition leads to this entry
-        }
-        if (uint64_t matches = 0; span == 1) {
-            const uint64_t resume = course.walk({start, course.begin_of(node + 1)}, matches, {});
-            transitions[i] = {course.entry_of(node + 1, resume), matches};
-        } else {
-            transitions[i] = course.greedy.joined(span, transitions, i);
+        if (is_reachable(course, i / entries * span, i % entries)) {
+            level[i] = course.greedy.joined(span, level, i);
         }
     });
 }
@@ -138,7 +179,12 @@ __global__ void __launch_bounds__(threads)
         cprim_transition transition = course.greedy.transition_to(segment, course.entry_of(0, 0));
         const Range starts{course.begin_of(segment) + transition.exit, end};
         if (is_last) {
-            course.state->resume = course.walk(starts, transition.matches, listing);
+            if (course.only_counts && course.endings != nullptr) {
+                course.state->resume = course.endings[transition.exit].exit;
+                transition.matches += course.endings[transition.exit].matches;
+            } else {
+                course.state->resume = course.walk(starts, transition.matches, listing);
+            }
             if (listing.total.data != nullptr) {
                 store_position(listing.total, 0, transition.matches);
             }
@@ -157,7 +203,8 @@ extern "C" hipError_t cprim_launch_greedy(const cprim_matches *matches,
     };
     cprim_search_state *const state = cprim_open_search_scratch(call).state;
     const TransitionTree greedy{matches->greedy};
-    const Course course{matches->bitmap, greedy, state, listing->positions.count == 0};
+    const Course course{matches->bitmap,  greedy, matches->segment_starts,
+                        matches->endings, state,  listing->positions.count == 0};
     if (course.only_counts) {
         cprim_sweep sweep{};
         sweep.result = listing->total;
@@ -167,7 +214,9 @@ extern "C" hipError_t cprim_launch_greedy(const cprim_matches *matches,
     }
     CPRIM_TRY_LAUNCH(
         greedy.for_each_level([&](uint64_t span, cprim_transition *transitions, uint64_t count) {
-            return launch_dependent(join, shape(count), course, span, transitions);
+            const uint64_t tasks = greedy.segments * greedy.entries() / thread_entries;
+            return span == 1 ? launch_dependent(make_transitions, shape(tasks), course)
+                             : launch_dependent(join, shape(count), course, span, transitions);
         }));
     const uint64_t first = listing->positions.count > 0 ? 0 : greedy.segments - 1;
     return launch_dependent(list, shape(greedy.segments - first), course, *listing, first);

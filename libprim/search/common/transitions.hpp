@@ -2,7 +2,7 @@
 // but all that a segment of starts needs to know of the past is its entry, a number up to `gap`.
 //
 // So each segment is walked from each entry, which gives a transition: the next segment's entry,
-// and the matches on the way. TransitionTree are joined in a tree, and a few of those lead to any
+// and the matches on the way. Transitions are joined in a tree, and a few of those lead to any
 // segment's true entry.
 #pragma once
 
@@ -31,7 +31,7 @@ struct TransitionTree : cprim_greedy {
         return hipSuccess;
     }
 
-    // Leg i of a level above the lowest, from the level below.
+    // Transition i of a level above the lowest, from the level below.
     CPRIM_DEVICE cprim_transition joined(uint64_t span, const cprim_transition *level,
                                          uint64_t i) const {
         const uint64_t node = i / entries();

@@ -12,7 +12,7 @@ enum {
     CPRIM_SEGMENT_BYTES = 64 * 1024,
     CPRIM_SEGMENT_KEYS = 8,
 
-    /* Longer segments need less scratch, but one thread walks each. A multiple of 32. */
+    /* Longer segments need less scratch, but one thread walks each. */
     CPRIM_GREEDY_SEGMENT_GAPS = 128,
     CPRIM_GREEDY_FAN_OUT = 32
 };

@@ -11,7 +11,9 @@ typedef enum cprim_engine {
     CPRIM_ENGINE_PERIODIC = 0x10,
     CPRIM_ENGINE_FINGERPRINT = 0x20,
     CPRIM_ENGINE_TWO_WAY = 0x40,
-    CPRIM_ENGINE_LONG_KEY = 0x80
+    CPRIM_ENGINE_LONG_KEY = 0x80,
+    CPRIM_ENGINE_SHORT_KEY = 0x100,
+    CPRIM_ENGINE_REPEAT = 0x200
 } cprim_engine;
 
 #ifdef __cplusplus

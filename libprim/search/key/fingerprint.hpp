@@ -147,9 +147,10 @@ CPRIM_DEVICE void prepare_fingerprint(const Key &key) {
 }
 
 // Returns the first start that it has not settled. The credit is enough for any number of true
-// matches, so it stops early only where the hash collides again and again.
+// matches, so it stops early only where the hash collides again and again, or in a `repeat`.
 template <unsigned Step>
-CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Range &starts) {
+CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Range &starts,
+                                          Repeat &repeat) {
     const auto tile_credit = static_cast<int32_t>(tile_bytes() / 4);
     const Key &key = search.key;
     const uint64_t count = HashedTile<Step>::hashed_words(key);
@@ -175,6 +176,10 @@ CPRIM_DEVICE uint64_t search_fingerprints(const Search<Step> &search, const Rang
                 return static_cast<int64_t>(tile - starts.begin) > 0 ? tile : starts.begin;
             }
             search.report(mine, mask);
+            if (verifier.is_in_repeat()) {
+                repeat = verifier.repeat();
+                return tile + tile_bytes();
+            }
         }
     }
     return starts.end;

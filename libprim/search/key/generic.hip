@@ -16,11 +16,12 @@ static __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_SWEEP_BLOC
     GenericEngine<Comparator> engine(job.sweep, Comparator(job.how), sink,
                                      job.how.accepted == CPRIM_EQUAL);
     Range last_key{};
-    for_each_segment(job, sink, [&](const Range &starts, const Range &key) {
+    for_each_segment(job, sink, [&](const Range &starts, const Range &key, uint64_t /*rest*/) {
         if (key.begin != last_key.begin || key.end != last_key.end) {
             engine.set_key(last_key = key);
         }
         engine.search(starts);
+        return uint64_t{0};
     });
     note_engine(CPRIM_ENGINE_GENERIC);
     sink.finish();

@@ -2,7 +2,7 @@
 #ifndef CPRIM_SEARCH_KEY_JOB_H
 #define CPRIM_SEARCH_KEY_JOB_H
 
-#include "search/common/state.h"
+#include "search/common/matches.h"
 #include "search/key/engines.h"
 #include "search/key/tuning.h"
 
@@ -48,6 +48,15 @@ typedef struct cprim_search_job {
 typedef hipError_t cprim_launcher(const cprim_search_job *job, hipStream_t stream);
 cprim_launcher cprim_launch_direct, cprim_launch_generic, cprim_launch_skip, cprim_launch_equality,
     cprim_launch_long_key;
+
+typedef struct cprim_short_key_pass {
+    cprim_listing listing;
+    uint64_t most_batches;
+    void *look_back; /* zeros */
+} cprim_short_key_pass;
+/* For packed equality of scalars. Of the sweep's grid it takes only the blocks. */
+hipError_t cprim_launch_short_key(const cprim_search_job *job, const cprim_short_key_pass *pass,
+                                  hipStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -13,6 +13,8 @@ struct alignas(16) KeyEnds {
     uint32_t words[3];   // the one before the hashed words, and the two after
 };
 
+constexpr uint32_t unknown_period = ~0U;
+
 // Substrings of the key in shared memory, where every lane can read any of them cheaply.
 struct alignas(16) KeyStorage {
     Vector head[CPRIM_LANE_KEY_BYTES / vector_bytes];
@@ -20,6 +22,9 @@ struct alignas(16) KeyStorage {
     Words<4> hashes; // for each shift, as are the ends
     KeyEnds ends[4];
     uint32_t removal;
+    uint32_t short_period; // for the periodic engine; 0 if the key has none
+    // What matches have shown: a period, or 0, and the first of the latest that lie that far apart.
+    uint64_t seen_period, run_begin;
 };
 
 CPRIM_DEVICE KeyStorage &wave_storage() {
@@ -73,6 +78,21 @@ struct Key {
             const uint64_t offset = in_head ? 8 * lane : length - 16 + 8 * (lane - head_pairs);
             (in_head ? storage.head[lane / 2] : storage.tail)
                 .set_pair(lane % 2 * 2, bytes.canonical(bytes.gather<2>(begin + offset)).pair(0));
+        }
+        if (lane == 0) {
+            storage.short_period = unknown_period;
+            storage.seen_period = 0;
+        }
+        wave_sync();
+    }
+
+    // For a match that does not go on with the run. `period` is how far it lies after the one
+    // before, or 0 if that is no period. By a whole wave.
+    CPRIM_DEVICE void begin_run(uint64_t match, uint64_t period) const {
+        wave_sync();
+        if (lane_number() == 0) {
+            storage.run_begin = match;
+            storage.seen_period = period != 0 ? period : storage.seen_period;
         }
         wave_sync();
     }

@@ -1,5 +1,6 @@
 #include "search/key/plan.h"
 
+#include "device/tiles.h"
 #include "runtime/device.h"
 #include "runtime/sizes.h"
 #include "search/common/grid.h"
@@ -139,31 +140,66 @@ static cprim_status run_engines(const cprim_call *call, cprim_search_job *job) {
     return run(call, job, cprim_launch_equality, "run the equality kernel");
 }
 
+static bool is_short_key(const cprim_search_request *request) {
+    const cprim_comparison *const how = &request->how;
+    return how->accepted == CPRIM_EQUAL && how->fields == 1 &&
+           request->key.count * how->item_bytes <= CPRIM_SHORT_KEY_BYTES;
+}
+
+static cprim_status list_short_key(const cprim_call *call, cprim_search_job *job,
+                                   const cprim_short_key_pass *pass) {
+    const size_t bytes = cprim_look_back_bytes(pass->most_batches);
+    if (bytes != 0) {
+        CPRIM_TRY(cprim_call_launched(call, hipMemsetAsync(pass->look_back, 0, bytes, call->stream),
+                                      "clear the scratch"));
+    }
+    job->sweep.blocks = (uint32_t)smaller(pass->most_batches, (size_t)call->traits->compute_units *
+                                                                  CPRIM_SHORT_KEY_BLOCKS);
+    return cprim_call_launched(call, cprim_launch_short_key(job, pass, call->stream),
+                               "list the matches");
+}
+
 /* ---- search, find_end, count and find_all */
 
 static bool needs_search(size_t input_items, size_t key_items) {
     return key_items != 0 && key_items <= input_items;
 }
 
-/* Returns the bytes. `matches` gets no pages if the call needs no bitmap. */
-static size_t lay_out(const cprim_call *call, const cprim_search_request *request, size_t n,
-                      size_t room, cprim_long_key *long_key, cprim_matches *matches) {
+typedef struct layout {
+    cprim_long_key long_key;
+    cprim_short_key_pass short_key; /* with no batches if it cannot serve */
+    cprim_matches matches;          /* with no pages if the call needs no bitmap */
+    size_t bytes;
+} layout;
+
+/* It must not depend on whether the views are packed, since a scratch query need not be. */
+static layout lay_out(const cprim_call *call, const cprim_search_request *request, size_t n,
+                      size_t room) {
     const size_t m = request->key.count;
-    cprim_carver carver = cprim_open_search_scratch(call).rest;
+    const size_t input_bytes = n * request->how.item_bytes;
     const size_t gap = cprim_match_gap(call, m);
+    cprim_carver carver = cprim_open_search_scratch(call).rest;
+    layout made = {0};
     if (request->how.accepted == CPRIM_EQUAL &&
         m * request->how.item_bytes > CPRIM_LONG_KEY_BYTES) {
-        *long_key = carve_long_key(call, &carver, n * request->how.item_bytes);
+        made.long_key = carve_long_key(call, &carver, input_bytes);
+    }
+    if (is_short_key(request) && gap == 1 && room > 0) {
+        const size_t batches =
+            divide_up(input_bytes + CPRIM_LINE_BYTES, CPRIM_SHORT_KEY_BATCH_BYTES);
+        made.short_key.most_batches = batches;
+        made.short_key.look_back = cprim_carve(&carver, cprim_look_back_bytes(batches));
     }
     if (needs_search(n, m) && (gap > 1 || room > 0)) {
-        *matches = cprim_carve_matches(&carver, n - m + 1, gap);
+        made.matches = cprim_carve_matches(&carver, n - m + 1, gap);
     }
-    return carver.used;
+    made.bytes = carver.used;
+    return made;
 }
 
 size_t cprim_search_scratch_bytes(const cprim_call *call, const cprim_search_request *request) {
-    return lay_out(call, request, cprim_largest_piece(&request->search), request->positions.count,
-                   &(cprim_long_key){0}, &(cprim_matches){0});
+    return lay_out(call, request, cprim_largest_piece(&request->search), request->positions.count)
+        .bytes;
 }
 
 cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
@@ -181,17 +217,22 @@ cprim_status cprim_search_for_key(cprim_call *call, const void *argument,
     }
     const cprim_listing listing = {cprim_room_left(&request->positions, piece), piece->result,
                                    piece->origin};
-    cprim_matches matches = {0};
-    lay_out(call, request, n, listing.positions.count, &job.long_key, &matches);
+    layout scratch = lay_out(call, request, n, listing.positions.count);
+    if (scratch.short_key.most_batches != 0 && job.is_packed_equality) {
+        scratch.short_key.listing = listing;
+        return list_short_key(call, &job, &scratch.short_key);
+    }
+    const cprim_matches *const matches = &scratch.matches;
+    job.long_key = scratch.long_key;
     job.sweep.starts = n - request->key.count + 1;
-    if (matches.bitmap.pages == 0) {
+    if (matches->bitmap.pages == 0) {
         job.sweep.goal = goal;
         job.sweep.result = piece->result;
         return run_engines(call, &job);
     }
     job.sweep.goal = CPRIM_GOAL_BITMAP;
-    job.sweep.bitmap = matches.bitmap.bits;
-    CPRIM_TRY(cprim_clear_bitmap(call, &matches.bitmap));
+    job.sweep.bitmap = matches->bitmap.bits;
+    CPRIM_TRY(cprim_clear_bitmap(call, &matches->bitmap));
     CPRIM_TRY(run_engines(call, &job));
-    return cprim_list_matches(call, &matches, &listing);
+    return cprim_list_matches(call, matches, &listing);
 }

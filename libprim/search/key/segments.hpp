@@ -57,17 +57,19 @@ CPRIM_DEVICE bool open_segment(const cprim_search_job &job, Sink &sink, uint64_t
     return starts.begin < starts.end;
 }
 
-// Calls body(starts, key) for each segment of this wave's. Claiming them as waves become free would
-// cost up to a segment's time at the end.
+// Calls body(starts, key, rest) for each segment of this wave's. Claiming them as waves become free
+// would cost up to a segment's time at the end. `rest` is 0 at first. If the body gives anything
+// else, it gets that and the same segment again: a loop of its own would make the equality kernels
+// spill.
 template <class Body>
 CPRIM_FLATTEN CPRIM_DEVICE void for_each_segment(const cprim_search_job &job, Sink &sink,
                                                  Body body) {
     Range starts{};
     Range key{};
-    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key); i += wave_count()) {
-        if (sink.wants_more()) {
-            body(starts, key);
-        }
+    uint64_t rest = 0;
+    for (uint64_t i = wave_number(); open_segment(job, sink, i, starts, key);
+         i += rest == 0 ? wave_count() : 0) {
+        rest = sink.wants_more() ? body(starts, key, rest) : 0;
     }
 }
 

@@ -11,6 +11,9 @@ enum {
     CPRIM_SECOND_TRY_BYTES = 2048, /* with a longer key, a filter that fails costs more */
     CPRIM_FILTER_TILES = 3,        /* whose loads are in flight together */
     CPRIM_PREFETCH_TILES = 2,      /* how far ahead the other engines ask the cache for input */
+    /* Hashing pauses once matches have been evenly spaced for that many tiles, and keys. */
+    CPRIM_REPEAT_TILES = 2,
+    CPRIM_REPEAT_KEYS = 8,
     /* For each compute unit. With a third, the kernels that hold tiles ahead would spill. */
     CPRIM_EQUALITY_BLOCKS = 2,
 
@@ -19,6 +22,12 @@ enum {
     CPRIM_DIRECT_KEY_SCALARS = 16,
     CPRIM_DIRECT_THREADS = 1024,
     CPRIM_DIRECT_STARTS = 4, /* for each thread */
+
+    /* find_all lists a key of up to this length in one pass, and a block takes that much input at a
+     * time. */
+    CPRIM_SHORT_KEY_BYTES = 8,
+    CPRIM_SHORT_KEY_BATCH_BYTES = 128 * 1024,
+    CPRIM_SHORT_KEY_BLOCKS = 4, /* for each compute unit */
 
     /* A key is long from here on, if it is also a third of a wave's share of the input. */
     CPRIM_LONG_KEY_BYTES = 16 * 1024,

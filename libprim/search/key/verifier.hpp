@@ -1,10 +1,9 @@
 // From candidates to matches. A filter or a hash only proposes; here every byte is compared.
 //
 // Each lane compares its own candidates, 16 bytes a step: with all of a short key, or with the two
-// ends of a longer one. The whole wave then takes the survivors in order. Two
-// matches that overlap or touch show a period of the key. From then on, a start one period after a
-// match needs only its last period compared (Galil's rule), so dense matches cost no more than
-// reading them.
+// ends of a longer one. The whole wave then takes the survivors in order. Two matches that overlap
+// or touch show a period of the key. From then on, a start one period after a match needs only its
+// last period compared (Galil's rule), so dense matches cost no more than reading them.
 //
 // All other work is paid from the engine's credit, and the verifier stops when that is spent.
 #pragma once
@@ -16,6 +15,11 @@ namespace cprim::search {
 constexpr uint32_t unrefuted = ~0U;
 // The candidates that are verified together lie within this many bytes.
 constexpr uint32_t most_spread = 1 << 20;
+
+// A match, and how far it lies after the one before. The period is 0 if there is no such thing.
+struct Repeat {
+    uint64_t match, period;
+};
 
 template <unsigned Step>
 class Verifier {
@@ -39,6 +43,14 @@ public:
     CPRIM_DEVICE uint32_t lane_steps() const {
         return is_long() ? 2 : static_cast<uint32_t>(search_.key.length + 15) / vector_bytes;
     }
+
+    // Whether matches have come a period apart for so long that it pays to expect more.
+    CPRIM_DEVICE bool is_in_repeat() const {
+        return last_match_ != nowhere && last_match_ - search_.key.storage.run_begin >=
+                                             larger(CPRIM_REPEAT_KEYS * search_.key.length,
+                                                    CPRIM_REPEAT_TILES * tile_bytes());
+    }
+    CPRIM_DEVICE Repeat repeat() const { return {last_match_, search_.key.storage.seen_period}; }
 
     int32_t credit;
     uint32_t refuted_at = unrefuted; // a hint: where in the key a candidate of this lane's failed
@@ -85,10 +97,12 @@ private:
         uint32_t untried = mask;
         for (LaneMask lanes = wave_ballot(untried != 0); lanes != 0;) {
             const uint64_t start = wave_shuffle(origin + lowest_bit(untried), lowest_bit(lanes));
-            const bool repeats = period_ != 0 && start - last_match_ == period_;
+            const bool touches = last_match_ < start && start - last_match_ <= key.length;
+            const uint64_t period = touches ? start - last_match_ : 0;
+            const bool repeats = touches && period == key.storage.seen_period;
             uint32_t matched = 0;
             if (repeats) {
-                matched = accept_repeats(origin, untried);
+                matched = accept_repeats(origin, untried, period);
             }
             if (!repeats || last_match_ < start) {
                 const uint64_t rest = key.length - vector_bytes; // its lane has compared the end
@@ -100,8 +114,7 @@ private:
                     refuted_at = static_cast<uint32_t>(agreed);
                     mask &= ~matched;
                 } else {
-                    const bool touches = last_match_ < start && start - last_match_ <= key.length;
-                    period_ = touches ? start - last_match_ : period_;
+                    key.begin_run(start, period);
                     last_match_ = start;
                 }
             }
@@ -118,19 +131,19 @@ private:
 
     // As far as the input keeps the period after the last match, a match begins in each period.
     // Returns those among the lane's candidates.
-    CPRIM_DEVICE uint32_t accept_repeats(uint64_t origin, uint32_t untried) {
+    CPRIM_DEVICE uint32_t accept_repeats(uint64_t origin, uint32_t untried, uint64_t period) {
         const uint64_t match_end = last_match_ + search_.key.length;
         const uint64_t last =
             wave_shuffle(origin + bit_width(untried) - 1, bit_width(wave_ballot(untried != 0)) - 1);
-        const uint64_t kept = agreement(search_.input, match_end, search_.input,
-                                        match_end - period_, last - last_match_);
+        const uint64_t kept = agreement(search_.input, match_end, search_.input, match_end - period,
+                                        last - last_match_);
         --credit;
-        if (kept < period_) {
+        if (kept < period) {
             return 0;
         }
-        const uint64_t first = last_match_ + period_;
-        const auto reach = static_cast<uint32_t>(kept - period_);
-        const auto step = static_cast<uint32_t>(smaller(period_, 2 * most_spread));
+        const uint64_t first = last_match_ + period;
+        const auto reach = static_cast<uint32_t>(kept - period);
+        const auto step = static_cast<uint32_t>(smaller(period, 2 * most_spread));
         last_match_ = first + reach / step * step;
         return untried & bits_within(origin, {first, last_match_ + 1}) &
                multiples(step, static_cast<uint32_t>(origin - first) + 32 * step);
@@ -138,7 +151,6 @@ private:
 
     const Search<Step> &search_;
     uint64_t last_match_ = nowhere;
-    uint64_t period_ = 0;
 };
 
 } // namespace cprim::search
