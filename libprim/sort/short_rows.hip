@@ -173,7 +173,7 @@ struct Batch {
         // The product divides by `longest`, exactly for as many items as a wave has slots.
         constexpr uint32_t point = 20;
         static_assert(max_wave_size * lane_slots * CPRIM_SHORT_ROW_KEYS < 1U << point);
-        const uint32_t reciprocal = (1U << point) / longest + 1;
+        const uint32_t reciprocal = (1U << point) / larger(longest, 1) + 1;
         CPRIM_NO_UNROLL
         for (uint32_t item = lane_number(); item < team_count * longest; item += wave_size()) {
             const uint32_t i = item * reciprocal >> point;

@@ -63,3 +63,15 @@ Test(shared_memory, a_key_that_skips_input) {
     assert_grids_fitted(32 * KIB);
     test_buffer_free(&buffer);
 }
+
+Test(shared_memory, a_list_of_a_short_key) {
+    test_buffer buffer;
+    const uint8_t key = TEST_GARBAGE;
+    size_t at = 0;
+    size_t total = 0;
+    ASSERT_OK(cprim_find_all(test_queue(), large_input(&buffer), CPRIM_VIEW(&key, 1),
+                             CPRIM_OUT(&at, 1), CPRIM_OUT(&total, 1), NULL));
+    ASSERT_EQUAL(total, buffer.bytes);
+    assert_grids_fitted(48 * KIB);
+    test_buffer_free(&buffer);
+}

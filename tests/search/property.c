@@ -128,7 +128,7 @@ Test(property, repeats) {
         setup.items_per_thread = UINT32_MAX;
         const size_t period = 17 + test_random_below(&random, round % 2 == 0 ? 20 : 300);
         const size_t m = larger(period, CPRIM_LANE_KEY_BYTES + 1) + test_random_below(&random, 200);
-        const size_t n = 60000 / cprim_scalar_size(setup.problem.type) + 10 * m;
+        const size_t n = 60000 / larger(cprim_scalar_size(setup.problem.type), 1) + 10 * m;
         const words letters = new_words(WORD_RANDOM, &random, n, m);
         for (size_t i = period; i < n; i++) {
             letters.input[i] = letters.input[i - period];
@@ -150,7 +150,7 @@ Test(property, short_keys_in_several_batches) {
     uint64_t random = seed;
     for (size_t round = 0; round < test_by_effort(4, 12, 48); round++) {
         const cprim_type type = scalar_types[round % 2 == 0 ? 0 : test_random_below(&random, 12)];
-        const size_t size = cprim_type_size(type);
+        const size_t size = larger(cprim_type_size(type), 1);
         const search_setup setup = {.problem = {.type = type},
                                     .input_skew = test_random_below(&random, 16),
                                     .every_call = true,

@@ -153,8 +153,10 @@ static cprim_status list_short_key(const cprim_call *call, cprim_search_job *job
         CPRIM_TRY(cprim_call_launched(call, hipMemsetAsync(pass->look_back, 0, bytes, call->stream),
                                       "clear the scratch"));
     }
-    job->sweep.blocks = (uint32_t)smaller(pass->most_batches, (size_t)call->traits->compute_units *
-                                                                  CPRIM_SHORT_KEY_BLOCKS);
+    const size_t unit_blocks =
+        cprim_resident_blocks(call->traits, CPRIM_SHORT_KEY_BLOCKS, CPRIM_SHORT_KEY_SHARED_BYTES);
+    job->sweep.blocks =
+        (uint32_t)smaller(pass->most_batches, call->traits->compute_units * unit_blocks);
     return cprim_call_launched(call, cprim_launch_short_key(job, pass, call->stream),
                                "list the matches");
 }

@@ -10,7 +10,7 @@
 namespace cprim::search {
 namespace {
 
-constexpr uint32_t threads = 256;
+constexpr uint32_t threads = CPRIM_SHORT_KEY_THREADS;
 constexpr uint32_t key_words = CPRIM_SHORT_KEY_BYTES / 4;
 constexpr uint32_t wave_tiles = CPRIM_SHORT_KEY_BATCH_BYTES / (threads * lane_bytes);
 constexpr uint32_t rounds = wave_tiles / MaskRows::rows;

@@ -26,8 +26,10 @@ enum {
     /* find_all lists a key of up to this length in one pass, and a block takes that much input at a
      * time. */
     CPRIM_SHORT_KEY_BYTES = 8,
-    CPRIM_SHORT_KEY_BATCH_BYTES = 128 * 1024,
-    CPRIM_SHORT_KEY_BLOCKS = 4, /* for each compute unit */
+    CPRIM_SHORT_KEY_BATCH_BYTES = 64 * 1024,
+    CPRIM_SHORT_KEY_THREADS = 128,
+    CPRIM_SHORT_KEY_BLOCKS = 8, /* for each compute unit, if its shared memory allows */
+    CPRIM_SHORT_KEY_SHARED_BYTES = 17 * 1024,
 
     /* A key is long from here on, if it is also a third of a wave's share of the input. */
     CPRIM_LONG_KEY_BYTES = 16 * 1024,

@@ -10,9 +10,7 @@
 namespace cprim::keys {
 namespace {
 
-constexpr uint32_t threads = CPRIM_KEY_THREADS;
-
-__global__ void CPRIM_LAUNCH_BOUNDS(threads, CPRIM_KEY_BLOCKS)
+__global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_KEY_THREADS, CPRIM_KEY_BLOCKS)
     note_longest(const CPRIM_GRID_CONSTANT cprim_key_job job,
                  const CPRIM_GRID_CONSTANT cprim_key_greedy greedy) {
     await_previous_kernel();
@@ -53,7 +51,7 @@ CPRIM_DEVICE uint32_t walk(const LongestKeys &longest, uint64_t stretch, Take ta
     return is_last ? larger(resume, longest.starts()) : 0;
 }
 
-CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
+CPRIM_FLATTEN __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
     count_taken(const CPRIM_GRID_CONSTANT cprim_key_job job,
                 const CPRIM_GRID_CONSTANT cprim_key_greedy greedy, unsigned long long *counts) {
     await_previous_kernel();
@@ -76,7 +74,7 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
     histogram.flush();
 }
 
-CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
+CPRIM_FLATTEN __global__ void __launch_bounds__(CPRIM_KEY_THREADS)
     list_taken(const CPRIM_GRID_CONSTANT cprim_key_job job,
                const CPRIM_GRID_CONSTANT cprim_key_greedy greedy,
                const CPRIM_GRID_CONSTANT cprim_key_listing listing) {
