@@ -72,6 +72,6 @@ Test(shared_memory, a_list_of_a_short_key) {
     ASSERT_OK(cprim_find_all(test_queue(), large_input(&buffer), CPRIM_VIEW(&key, 1),
                              CPRIM_OUT(&at, 1), CPRIM_OUT(&total, 1), NULL));
     ASSERT_EQUAL(total, buffer.bytes);
-    assert_grids_fitted(48 * KIB);
+    assert_grids_fitted(16 * KIB); /* CPRIM_HOST_BLOCKS may limit this grid */
     test_buffer_free(&buffer);
 }
