@@ -110,8 +110,9 @@ static unsigned char *spell_with(const unsigned char *alphabet, size_t item_byte
     return items;
 }
 
-static const char *const names[] = {"direct",   "generic",     "skip",    "filter",
-                                    "periodic", "fingerprint", "two-way", "long-key"};
+static const char *const names[] = {"direct",      "generic", "skip",     "filter",    "periodic",
+                                    "fingerprint", "two-way", "long-key", "short-key", "repeat"};
+_Static_assert(1 << COUNT_OF(names) == CPRIM_ENGINES_END, "each engine needs a name");
 static size_t cases_by_engines[1 << COUNT_OF(names)];
 
 static void report_engines(void) {

@@ -13,7 +13,8 @@ typedef enum cprim_engine {
     CPRIM_ENGINE_TWO_WAY = 0x40,
     CPRIM_ENGINE_LONG_KEY = 0x80,
     CPRIM_ENGINE_SHORT_KEY = 0x100,
-    CPRIM_ENGINE_REPEAT = 0x200
+    CPRIM_ENGINE_REPEAT = 0x200,
+    CPRIM_ENGINES_END = 0x400
 } cprim_engine;
 
 #ifdef __cplusplus
