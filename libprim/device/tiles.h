@@ -5,6 +5,7 @@
 #define CPRIM_DEVICE_TILES_H
 
 #include "runtime/arithmetic.h"
+#include "runtime/call.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,6 +29,14 @@ static inline uint32_t cprim_most_parts(uint64_t items, uint32_t granule) {
 /* For device/look_back.hpp. A single tile needs none. */
 static inline size_t cprim_look_back_bytes(uint64_t tiles) {
     return tiles > 1 ? (1 + tiles + tiles / 32 + tiles / 1024) * 16 : 0;
+}
+
+static inline cprim_status cprim_clear_look_back(const cprim_call *call, void *memory,
+                                                 uint64_t tiles) {
+    const size_t bytes = cprim_look_back_bytes(tiles);
+    return bytes == 0 ? CPRIM_SUCCESS
+                      : cprim_call_launched(call, hipMemsetAsync(memory, 0, bytes, call->stream),
+                                            "clear the tiles' carries");
 }
 
 /* A tile to scan. Each thread takes neighbouring items, in batches that fill 16 bytes of registers.

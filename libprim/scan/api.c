@@ -4,12 +4,8 @@
 
 static cprim_status enqueue(cprim_call *call, void *argument) {
     cprim_scan_job *const job = argument;
-    if (job->most_tiles > 1) {
-        job->look_back = call->scratch;
-        CPRIM_TRY(cprim_call_launched(
-            call, hipMemsetAsync(job->look_back, 0, call->scratch_bytes, call->stream),
-            "clear the tiles' carries"));
-    }
+    job->look_back = call->scratch;
+    CPRIM_TRY(cprim_clear_look_back(call, job->look_back, job->most_tiles));
     const uint32_t blocks = call->traits->compute_units *
                             cprim_resident_blocks(call->traits, CPRIM_SCAN_BLOCKS, job->tile.bytes);
     return cprim_call_launched(call, cprim_launch_scan(job, blocks, call->stream), "scan");

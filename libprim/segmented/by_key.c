@@ -12,8 +12,8 @@ static size_t count_few_tiles(size_t items) {
     return larger(divide_up(smaller(items, CPRIM_FEW_RUN_ITEMS), CPRIM_FEW_RUN_TILE_ITEMS), 1);
 }
 
-static size_t look_back_bytes(const cprim_few_run_job *job) {
-    return cprim_look_back_bytes(2 * (size_t)job->segments.most_parts);
+static size_t look_back_tiles(const cprim_few_run_job *job) {
+    return 2 * (size_t)job->segments.most_parts;
 }
 
 static size_t lay_out(const cprim_call *call, key_plan *plan) {
@@ -26,7 +26,7 @@ static size_t lay_out(const cprim_call *call, key_plan *plan) {
     plan->few.segments = *segments;
     plan->few.segments.most_parts = (uint32_t)count_few_tiles(plan->compaction.mark.tested.count);
     plan->few.unique = plan->compaction.compact.output;
-    plan->few.look_back = cprim_carve(&carver, look_back_bytes(&plan->few));
+    plan->few.look_back = cprim_carve(&carver, cprim_look_back_bytes(look_back_tiles(&plan->few)));
     return carver.used;
 }
 
@@ -34,9 +34,7 @@ static cprim_status enqueue_few(cprim_call *call, const key_plan *plan) {
     const cprim_mark_job *const mark = &plan->compaction.mark;
     const cprim_few_run_job *const job = &plan->few;
     if (job->segments.most_parts > 1) {
-        CPRIM_TRY(cprim_call_launched(
-            call, hipMemsetAsync(job->look_back, 0, look_back_bytes(job), call->stream),
-            "clear the tiles' carries"));
+        CPRIM_TRY(cprim_clear_look_back(call, job->look_back, look_back_tiles(job)));
     }
     call->written = &mark->marks.totals->marked;
     return cprim_call_launched(call, cprim_launch_few_runs(mark, job, call->stream),

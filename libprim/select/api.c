@@ -129,13 +129,7 @@ static cprim_status enqueue(cprim_call *call, void *argument) {
     if (!plan->keeps_tested || pass->most_tiles == 0 || pass->output.count == 0) {
         return enqueue_two_passes(call, &plan->compaction);
     }
-    if (pass->most_tiles > 1) {
-        CPRIM_TRY(cprim_call_launched(call,
-                                      hipMemsetAsync(pass->look_back, 0,
-                                                     cprim_look_back_bytes(pass->most_tiles),
-                                                     call->stream),
-                                      "clear the tiles' counts"));
-    }
+    CPRIM_TRY(cprim_clear_look_back(call, pass->look_back, pass->most_tiles));
     call->written = &mark->marks.totals->marked;
     const uint32_t blocks =
         call->traits->compute_units *

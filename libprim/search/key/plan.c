@@ -148,11 +148,7 @@ static bool is_short_key(const cprim_search_request *request) {
 
 static cprim_status list_short_key(const cprim_call *call, cprim_search_job *job,
                                    const cprim_short_key_pass *pass) {
-    const size_t bytes = cprim_look_back_bytes(pass->most_batches);
-    if (bytes != 0) {
-        CPRIM_TRY(cprim_call_launched(call, hipMemsetAsync(pass->look_back, 0, bytes, call->stream),
-                                      "clear the scratch"));
-    }
+    CPRIM_TRY(cprim_clear_look_back(call, pass->look_back, pass->most_batches));
     const size_t unit_blocks =
         cprim_resident_blocks(call->traits, CPRIM_SHORT_KEY_BLOCKS, CPRIM_SHORT_KEY_SHARED_BYTES);
     job->sweep.blocks =

@@ -57,7 +57,8 @@ typedef struct cprim_key_carry {
 typedef struct cprim_key_greedy {
     /* See longest_keys.hpp. A segment has a multiple of 32 starts, unless it is the last. */
     uint32_t *keys, *has_key;
-    uint32_t *firsts; /* for each segment: its first start with a key, or one past its starts */
+    /* For each segment: its first start with a key, or else its end rounded up to 32. */
+    uint32_t *firsts;
 
     uint32_t stretch_starts, stretches; /* a stretch is a whole number of segments */
     uint32_t *anchors;
