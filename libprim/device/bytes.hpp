@@ -140,14 +140,16 @@ public:
         return static_cast<int64_t>(offset | (packed_size_ - bytes - offset)) >= 0;
     }
 
-    // Not yet canonical. has_packed() holds, and the offset lies on a vector.
-    template <unsigned N>
+    // Not yet canonical. has_packed() holds, and the offset lies on a vector. `IsStreaming` is for
+    // bytes that will not be read again.
+    template <unsigned N, bool IsStreaming = false>
     CPRIM_DEVICE Words<N> load_vectors(uint64_t offset) const {
         const unsigned char *const address = data_ + offset;
         Words<N> words;
         CPRIM_UNROLL
         for (unsigned i = 0; i + 4 <= N; i += 4) {
-            const auto vector = load<Chunk>(address + 4 * i);
+            const auto vector =
+                IsStreaming ? load_streaming(address + 4 * i) : load<Chunk>(address + 4 * i);
             __builtin_memcpy(&words.word[i], &vector, sizeof vector);
         }
         if constexpr (N % 4 != 0) {

@@ -126,7 +126,7 @@ private:
 
     const InputBytes &input_;
     const Key &key_;
-    TileReader<lane_words> behind_;
+    TileReader<lane_words, vector_bytes, true> behind_;
     TileReader<entering_words, 4> ahead_;
 };
 

@@ -8,7 +8,10 @@ namespace cprim::search {
 // A lane's N words of one tile after another, from an offset that lies on a multiple of
 // `Alignment`. An engine advances before it works on a tile, so that the next is on its way
 // meanwhile.
-template <unsigned N, unsigned Alignment = vector_bytes>
+//
+// A trailing reader follows another over the same bytes. It need not prefetch, and it lets the
+// cache drop what it has read, which doubles how far behind it can be and still hit.
+template <unsigned N, unsigned Alignment = vector_bytes, bool IsTrailing = false>
 class TileReader {
     static constexpr unsigned loaded = Alignment == vector_bytes ? N : N + 4;
 
@@ -27,8 +30,10 @@ public:
     CPRIM_DEVICE void advance() {
         mine_ += tile_bytes();
         if (--tiles_left_ > CPRIM_PREFETCH_TILES) {
-            held_ = input_.load_vectors<loaded>(mine_);
-            input_.prefetch(mine_ + CPRIM_PREFETCH_TILES * tile_bytes(), true);
+            held_ = input_.load_vectors<loaded, IsTrailing>(mine_);
+            if constexpr (!IsTrailing) {
+                input_.prefetch(mine_ + CPRIM_PREFETCH_TILES * tile_bytes(), true);
+            }
         } else {
             held_ = input_.fetch<loaded, vector_bytes>(mine_);
         }
