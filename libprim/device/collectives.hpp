@@ -14,6 +14,15 @@ CPRIM_DEVICE uint32_t logical_ballot(bool vote) {
     return static_cast<uint32_t>(wave_ballot(vote) >> (lane_number() & ~(logical_lanes - 1)));
 }
 
+// By a whole wave. NVIDIA has one instruction for it.
+CPRIM_DEVICE uint32_t wave_max(uint32_t value) {
+#if defined(__NVCC__) && __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(~0U, value);
+#else
+    return wave_reduce(value, [](uint32_t a, uint32_t b) { return a < b ? b : a; }, wave_size());
+#endif
+}
+
 // Gives every thread the result of all. `op` is commutative, and the block's size a power of two.
 template <unsigned MostThreads, class T, class Op>
 CPRIM_DEVICE T block_reduce(T value, Op op) {

@@ -326,15 +326,13 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
             const uint32_t batch_bits = shuffle_word(slot_bits, lowest_bit(waiting));
             const bool fits = waits && slot_bits == batch_bits;
             const LaneMask fitting = wave_ballot(fits);
-            const Batch<Word> batch = {
+            Batch<Word> batch = {
                 all_bits + first_lane * (lane_slots + 1),
                 all_indices + (IsStable ? first_lane * (lane_slots + 1) : 0),
                 all_teams + first_lane,
                 batch_bits,
                 smaller(count_bits(fitting), wave_size() * lane_slots >> batch_bits),
-                wave_reduce(
-                    fits ? count : 0, [](uint32_t a, uint32_t b) { return larger(a, b); },
-                    wave_size())};
+                wave_max(fits ? count : 0)};
             const uint32_t team = count_bits(fitting & lower_lanes);
             const bool joins = fits && team < batch.team_count;
             waits = waits && !joins;
@@ -360,6 +358,7 @@ CPRIM_FLATTEN __global__ void __launch_bounds__(threads)
                     batch.teams[team] = {number * job.k,
                                          static_cast<uint32_t>(smaller(job.k, count))};
                 }
+                batch.longest = static_cast<uint32_t>(smaller(job.k, batch.longest));
                 wave_sync();
             }
             if (job.sorted != nullptr) {
