@@ -9,6 +9,7 @@ CuPy share, so that it runs where the values lie.
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import NUMBERS, TEXT, take_text
@@ -80,6 +81,17 @@ def _fit_in_library(backend: Backend, values: Array, type: int, is_left: bool) -
         return backend.wrap(items, type), values.shape, None
 
 
+def _quick_round(numbers: NDArray[Any], type: int, is_left: bool) -> NDArray[Any] | None:
+    """Floats as items of an integer type, if all are within its range. No mask is then needed."""
+    if type in FLOATS or numbers.dtype.kind != "f" or numbers.size == 0:
+        return None
+    whole = np.ceil(numbers) if is_left else np.floor(numbers)
+    limits = np.iinfo(DTYPES[type])
+    # Python compares an integer with a float exactly, and a NaN fails.
+    is_within = limits.min <= whole.min().item() and whole.max().item() <= limits.max
+    return np.asarray(whole, DTYPES[type]) if is_within else None
+
+
 def _fit_in_numpy(backend: Backend, values: Any, type: int, is_left: bool) -> Values:
     """`values` is an Array, or Python's numbers."""
     if isinstance(values, Array):
@@ -89,6 +101,8 @@ def _fit_in_numpy(backend: Backend, values: Any, type: int, is_left: bool) -> Va
         given = {"f": _core.F64, "u": _core.U64}.get(numbers.dtype.kind, _core.I64)
     shape, numbers = numbers.shape, numbers.reshape(-1)
     if (items := quick_convert(numbers, type)) is not None:
+        return host_array(items), shape, None
+    if (items := _quick_round(numbers, type, is_left)) is not None:
         return host_array(items), shape, None
     with np.errstate(all="ignore"):
         if type in FLOATS:

@@ -116,6 +116,8 @@ def test_integers_are_compared_exactly_with_any_values(
         expected = [search(listed, value) for value in values.tolist()]
         for given in (library.array(values), values.tolist()):
             assert library.read(cprim.searchsorted(data, given, side)) == expected
+    for value in awkward(rng, "f8").tolist():  # alone, so that no other is out of range
+        assert library.read(cprim.searchsorted(data, value, side)) == search(listed, value)
     for value in (2.5, 300, -1, 2**70, -(2**70)):
         assert library.read(cprim.searchsorted(data, value, side)) == search(listed, value)
     mixed = [[2**64 - 1, -1], [2**53 + 1, 0.5]]
