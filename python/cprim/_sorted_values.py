@@ -86,9 +86,10 @@ def _quick_round(numbers: NDArray[Any], type: int, is_left: bool) -> NDArray[Any
     if type in FLOATS or numbers.dtype.kind != "f" or numbers.size == 0:
         return None
     whole = np.ceil(numbers) if is_left else np.floor(numbers)
+    if not np.isfinite(whole).all():
+        return None
     limits = np.iinfo(DTYPES[type])
-    # Python compares an integer with a float exactly, and a NaN fails.
-    is_within = limits.min <= whole.min().item() and whole.max().item() <= limits.max
+    is_within = limits.min <= int(whole.min()) and int(whole.max()) <= limits.max
     return np.asarray(whole, DTYPES[type]) if is_within else None
 
 
