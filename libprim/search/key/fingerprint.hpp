@@ -15,7 +15,10 @@ namespace cprim::search {
 // A lane's words of a tile, and those that enter the hash as they leave it. Unless starts are
 // aligned themselves, the word that holds the start is compared directly, and so are the up to 6
 // bytes that follow the hashed words.
-template <unsigned Step>
+//
+// The words that leave are those that entered a key's length ago. With `IsLongKey`, no cache still
+// has them.
+template <unsigned Step, bool IsLongKey = false>
 class HashedTile {
 public:
     static constexpr unsigned shifts = 4 / Step; // the ways in which a key can lie on the words
@@ -126,7 +129,7 @@ private:
 
     const InputBytes &input_;
     const Key &key_;
-    TileReader<lane_words, vector_bytes, true> behind_;
+    TileReader<lane_words, vector_bytes, !IsLongKey> behind_;
     TileReader<entering_words, 4> ahead_;
 };
 

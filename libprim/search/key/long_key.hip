@@ -136,7 +136,7 @@ __global__ void CPRIM_LAUNCH_BOUNDS(CPRIM_SWEEP_THREADS, CPRIM_EQUALITY_BLOCKS)
     auto first_hash = start_rolling<WordHash>(job.long_key, segment.hashed_words);
     auto second_hash = start_rolling<PrimeHash>(job.long_key, segment.hashed_words);
     uint64_t tile = segment.first_tile;
-    HashedTile<Step> words(search, tile);
+    HashedTile<Step, true> words(search, tile);
     for (uint64_t span = segment.span_of(tile); span <= segment.span_of(starts.end - 1); ++span) {
         const uint64_t end =
             smaller((span + 1) * job.long_key.span_bytes, starts.end + segment.skew);
