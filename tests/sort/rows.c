@@ -68,7 +68,7 @@ static void try_top_k_rows(trial *self, cprim_type scalar) {
         /* Each row of tuples takes a whole block, which is slow there. */
         made.count = made.rows.begins.count = made.rows.ends.count = 40;
     }
-    const size_t k = rows < 30 ? PICK(self, 1, 2, 33, 600, 2047) : PICK(self, 0, 1, 3, 17);
+    const size_t k = rows < 30 ? PICK(self, 1, 2, 8, 17, 33, 600, 2047) : PICK(self, 0, 1, 3, 17);
     const optional_out first = maybe_out(self, type, rows * k);
     const optional_out positions = maybe_out(self, any_count_type(self), rows * k);
     made.rows.items = counted(self, view_of(self, keys), &made.items);
