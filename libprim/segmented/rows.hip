@@ -355,9 +355,9 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
     await_previous_kernel();
     const uint64_t rows = actual_rows(job.work.rows);
     const bool splits_rows = !is_few(job.work.rows);
-    const Parts parts(splits_rows ? *job.work.total : rows,
-                      splits_rows ? job.segments.tile.items : 1,
-                      splits_rows ? uint32_t{CPRIM_MOST_PARTS} : uint32_t{CPRIM_FEW_ROW_PARTS});
+    // With constants, few rows wait for no division.
+    const Parts parts = splits_rows ? Parts(*job.work.total, job.segments.tile.items)
+                                    : Parts(rows, 1, CPRIM_FEW_ROW_PARTS);
     for (uint32_t part = blockIdx.x; parts.has(part); part += gridDim.x) {
         if (!splits_rows && !job.segments.is_scan && reduce_few_rows<Word>(job, parts[part])) {
             continue;

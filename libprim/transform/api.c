@@ -4,9 +4,14 @@
 
 static cprim_status enqueue_transform(cprim_call *call, void *argument) {
     const cprim_transform_job *const job = argument;
-    return job->output.count == 0
-               ? CPRIM_SUCCESS
-               : cprim_call_launched(call, cprim_launch_transform(job, call->stream), "transform");
+    if (job->output.count == 0) {
+        return CPRIM_SUCCESS;
+    }
+    const size_t few = (size_t)call->traits->compute_units * CPRIM_FEW_TRANSFORM_ITEMS;
+    const hipError_t error = !job->converts && job->output.count <= few
+                                 ? cprim_launch_transform_few(job, call->stream)
+                                 : cprim_launch_transform(job, call->stream);
+    return cprim_call_launched(call, error, "transform");
 }
 
 static cprim_status take_output(cprim_call *call, cprim_out *output, size_t count) {

@@ -22,6 +22,10 @@ typedef struct cprim_transform_job {
 } cprim_transform_job;
 hipError_t cprim_launch_transform(const cprim_transform_job *job, hipStream_t stream);
 
+/* For two operands of up to this many items for each compute unit. The results are the same. */
+enum { CPRIM_FEW_TRANSFORM_ITEMS = 1024 };
+hipError_t cprim_launch_transform_few(const cprim_transform_job *job, hipStream_t stream);
+
 hipError_t cprim_launch_iota(uint64_t first, uint64_t step, const cprim_out *output,
                              hipStream_t stream);
 

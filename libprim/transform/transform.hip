@@ -213,6 +213,24 @@ CPRIM_FLATTEN __global__ void CPRIM_LAUNCH_BOUNDS(tile_threads, CPRIM_TILE_BLOCK
     }
 }
 
+// A thread for each item. A short job mostly waits for its instructions to arrive, and this has
+// few.
+template <class Word>
+CPRIM_FLATTEN __global__ void __launch_bounds__(tile_threads)
+    transform_few(const CPRIM_GRID_CONSTANT cprim_transform_job job) {
+    const cprim_scalar &to = job.how.output;
+    grid_stride_loop(smaller(length_of(job.a), length_of(job.b)), [&](uint64_t i) {
+        const auto item_of = [&](const cprim_operand_view &operand) {
+            return load_operands<Word, 1>(item_address(operand.items, operand.serves_all ? 0 : i),
+                                          operand.scalar, to);
+        };
+        Batch<Word, 1> item = item_of(job.a);
+        const Batch<Word, 1> other = item_of(job.b);
+        with_batch_operator<Word>(job.how, [&](auto apply) { apply(item, other); });
+        store_result(output_address(job.output, to.bytes, i), to, item.at[0]);
+    });
+}
+
 template <class Word, uint32_t BatchItems>
 hipError_t launch_transform(const cprim_transform_job &job, hipStream_t stream) {
     constexpr uint32_t round = tile_threads * BatchItems;
@@ -246,4 +264,11 @@ hipError_t cprim_launch_transform(const cprim_transform_job *job, hipStream_t st
                ? launch_transform<uint64_t, 2>(*job, stream)
            : bytes == 4 ? launch_transform<uint32_t, 4>(*job, stream)
                         : launch_transform<uint32_t, 8>(*job, stream);
+}
+
+hipError_t cprim_launch_transform_few(const cprim_transform_job *job, hipStream_t stream) {
+    return with_register(job->how.output.bytes, [&](auto zero) {
+        return launch(transform_few<decltype(zero)>,
+                      thread_for_each(job->output.count, tile_threads, stream), *job);
+    });
 }

@@ -1,3 +1,4 @@
+#include "transform/job.h"
 #include "trial.h"
 
 #include <math.h>
@@ -24,8 +25,11 @@ static cprim_view operand(trial *self, cprim_view view, size_t *n) {
     return view;
 }
 
-static void try_transform(trial *self, cprim_op op, cprim_type from, cprim_type to) {
-    size_t n = size_near(self, 2048);
+static size_t few_items(void) {
+    return (size_t)test_device_info().compute_units * CPRIM_FEW_TRANSFORM_ITEMS;
+}
+
+static void try_transform(trial *self, cprim_op op, cprim_type from, cprim_type to, size_t n) {
     const size_t single = n > 1 ? below(self, 5) : 0;
     const bool is_in_place = single != 2 && one_in(self, 3);
     const column a = odd_items(self, from, single == 1 ? 1 : n);
@@ -41,8 +45,22 @@ static void try_transform(trial *self, cprim_op op, cprim_type from, cprim_type 
     }
 }
 
+static void try_few(trial *self, cprim_op op, cprim_type from, cprim_type to) {
+    try_transform(self, op, from, to, size_near(self, 256) % (few_items() + 1));
+}
+
+TYPED_TEST(transform_few) {
+    for_each_arithmetic(*type, CPRIM_SHIFT_RIGHT, try_few);
+}
+
+static void try_tiles(trial *self, cprim_op op, cprim_type from, cprim_type to) {
+    enum { TILE = 2048 };
+    const size_t past_few = (few_items() + TILE - 1) / TILE * TILE;
+    try_transform(self, op, from, to, past_few + size_near(self, TILE));
+}
+
 TYPED_TEST(transform) {
-    for_each_arithmetic(*type, CPRIM_SHIFT_RIGHT, try_transform);
+    for_each_arithmetic(*type, CPRIM_SHIFT_RIGHT, try_tiles);
 }
 
 Test(transform, gives_the_differences_of_neighbours) {
@@ -58,7 +76,7 @@ Test(transform, divides_by_every_small_integer) {
     const cprim_type types[] = {CPRIM_U8, CPRIM_I8, CPRIM_U16, CPRIM_I16};
     for (size_t t = 0; t < COUNT_OF(types); t++) {
         const cprim_type type = types[t];
-        const size_t n = 1 << 17;
+        const size_t n = (1 << 17) + few_items();
         trial self = trial_new(t, "type %u", type);
         const column a = new_column(&self, type, n);
         const column b = new_column(&self, type, n);
