@@ -10,8 +10,8 @@ extern "C" {
 
 enum { CPRIM_MERGE_THREADS = 256 };
 
-/* The outputs of a thread. An odd number keeps the threads on different banks, and with any more a
- * tile and its origins would not fit in 48 KiB. */
+/* The outputs of a thread. An odd number keeps the threads on different banks. With more than 31, a
+ * tile of 4-byte keys and its origins would not fit in 48 KiB. */
 #define CPRIM_MERGE_THREAD_KEYS(scalar_bytes) ((scalar_bytes) == 8 ? 15U : 31U)
 
 typedef struct cprim_merge_job {

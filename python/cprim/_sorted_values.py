@@ -20,6 +20,7 @@ from ._types import (
     DTYPES,
     FLOATS,
     NAMES,
+    cast_if_within,
     decode,
     from_list,
     quick_convert,
@@ -86,11 +87,7 @@ def _quick_round(numbers: NDArray[Any], type: int, is_left: bool) -> NDArray[Any
     if type in FLOATS or numbers.dtype.kind != "f" or numbers.size == 0:
         return None
     whole = np.ceil(numbers) if is_left else np.floor(numbers)
-    if not np.isfinite(whole).all():
-        return None
-    limits = np.iinfo(DTYPES[type])
-    is_within = limits.min <= int(whole.min()) and int(whole.max()) <= limits.max
-    return np.asarray(whole, DTYPES[type]) if is_within else None
+    return cast_if_within(whole, type) if np.isfinite(whole).all() else None
 
 
 def _fit_in_numpy(backend: Backend, values: Any, type: int, is_left: bool) -> Values:

@@ -102,10 +102,15 @@ def quick_convert(numbers: NDArray[Any], type: int) -> NDArray[Any] | None:
     if numbers.dtype == DTYPES[type] and type != _core.BF16:
         return numbers
     if type not in FLOATS and numbers.dtype.kind in "iu" and numbers.size:
-        limits = np.iinfo(DTYPES[type])
-        if limits.min <= int(numbers.min()) and int(numbers.max()) <= limits.max:
-            return numbers.astype(DTYPES[type])
+        return cast_if_within(numbers, type)
     return None
+
+
+def cast_if_within(whole: NDArray[Any], type: int) -> NDArray[Any] | None:
+    """One or more whole numbers as items of an integer type, if all are within its range."""
+    limits = np.iinfo(DTYPES[type])
+    is_within = limits.min <= int(whole.min()) and int(whole.max()) <= limits.max
+    return whole.astype(DTYPES[type]) if is_within else None
 
 
 def convert(numbers: NDArray[Any], type: int, name: str) -> NDArray[Any]:
