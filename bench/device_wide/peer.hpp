@@ -2,6 +2,9 @@
 #pragma once
 
 #include "device_wide/task.h"
+#include "peer_build.hpp"
+
+#include <type_traits>
 
 struct IsFlagged {
     __host__ __device__ bool operator()(uint32_t item) const { return item > INT32_MAX; }
@@ -24,7 +27,12 @@ bool run_peer(bench_task &task) {
         return true;
     };
     const auto with_count = [&](auto body) {
-        return ran(task.peer_counts_in_64_bits ? body(task.input.view.count) : body(count));
+        if constexpr (has_every_type) {
+            if (task.peer_counts_in_64_bits) {
+                return ran(body(task.input.view.count));
+            }
+        }
+        return ran(body(count));
     };
     const auto reduce = [&](auto in, auto out) {
         return with_count([&](auto n) {
@@ -34,9 +42,12 @@ bool run_peer(bench_task &task) {
     };
     const auto scan = [&](auto item) {
         using T = decltype(item);
-        return with_count([&](auto n) {
-            return peer.scan(items_of<T>(task.input), static_cast<T *>(task.output.data), n);
-        });
+        if constexpr (has_every_type || std::is_same_v<T, uint32_t>) {
+            return with_count([&](auto n) {
+                return peer.scan(items_of<T>(task.input), static_cast<T *>(task.output.data), n);
+            });
+        }
+        return false;
     };
     if (task.input.view.count > INT32_MAX) {
         return false;

@@ -1,16 +1,10 @@
 // Which tasks a peer is timed on. Each type is compiled anew, so there are few.
 #pragma once
 
+#include "peer_build.hpp"
 #include "sort/task.h"
 
 #include <type_traits>
-
-// A build that only checks that everything compiles saves minutes with one type of key and count.
-#ifdef CPRIM_QUICK_PROGRAMS
-constexpr bool has_every_type = false;
-#else
-constexpr bool has_every_type = true;
-#endif
 
 // Peer has a function for each call, which gives a status.
 template <class Peer, class Key>
