@@ -35,10 +35,10 @@ CPRIM_DEVICE uint64_t first_page_without(const cprim_scanned_bitmap &bitmap, uin
 template <bool Matches = true>
 CPRIM_DEVICE uint64_t next_match(const cprim_scanned_bitmap &bitmap, uint64_t from, uint64_t end) {
     // Where matches are dense, the next is most often in the same word or the one after.
-    if (from + 32 < end) {
+    if (Matches && from + 32 < end) {
         const uint32_t *const words = bitmap.bits.words + from / 32;
         const uint64_t pair = words[0] | uint64_t{words[1]} << 32;
-        if (const uint64_t bits = (Matches ? pair : ~pair) >> from % 32; bits != 0) {
+        if (const uint64_t bits = pair >> from % 32; bits != 0) {
             return smaller(from + lowest_bit(bits), end);
         }
     }

@@ -14,6 +14,7 @@ enum {
 
     /* Longer segments need less scratch, but one thread walks each. */
     CPRIM_GREEDY_SEGMENT_GAPS = 128,
+    CPRIM_GREEDY_LEAST_SEGMENT = 2048, /* starts; with fewer, the tree costs more than the walks */
     CPRIM_GREEDY_FAN_OUT = 32
 };
 
