@@ -116,7 +116,7 @@ public:
     }
 
     // Called on a fiber: offers a value, and returns once the scheduler lets it go on.
-    void stop(int reason, uint32_t offer) {
+    [[gnu::always_inline]] void stop(int reason, uint32_t offer) {
         current_->stop = reason;
         current_->offered = offer;
         jump_to(current_->next);
@@ -149,7 +149,7 @@ private:
         Block *const block = running_block;
         for (;;) {
             block->kernel_.run(block->kernel_.bound);
-            block->stop(at_end, 0);
+            block->end_kernel();
         }
     }
 
@@ -171,7 +171,10 @@ private:
 
     // Not inlined: between kernels a fiber may move to another worker, and an inlined copy could
     // keep the address of the old worker's thread-local state.
-    [[gnu::noinline]] void jump_to(Fiber *target) {
+    [[gnu::noinline]] void end_kernel() { stop(at_end, 0); }
+
+    // Inlined, since the processor mispredicts each return that follows a jump.
+    [[gnu::always_inline]] void jump_to(Fiber *target) {
         Fiber *const self = std::exchange(current_, target);
         cprim_host_thread.thread_index = target->index;
         const context::transfer_t from = context::jump_fcontext(target->suspended, self);
