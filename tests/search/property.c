@@ -184,7 +184,7 @@ Test(property, chains_of_overlaps_across_many_segments) {
     uint64_t random = seed;
     for (size_t round = 0; round < COUNT_OF(lengths) * test_by_effort(1, 2, 6); round++) {
         const size_t m = lengths[round % COUNT_OF(lengths)];
-        const size_t segments = m == 2 ? test_by_effort(40, 70, 1100) : m < 9 ? 40 : 4;
+        const size_t segments = m == 2 ? test_by_effort(70, 1100, 2200) : m < 9 ? 70 : 4;
         const size_t segment = larger(m * CPRIM_GREEDY_SEGMENT_GAPS, CPRIM_GREEDY_LEAST_SEGMENT);
         const size_t n = segments * segment + test_random_below(&random, 4 * m);
         const words letters = {test_malloc(n), test_malloc(m), n, m};
