@@ -1,3 +1,4 @@
+#include "runtime/sizes.h"
 #include "transform/job.h"
 #include "trial.h"
 
@@ -55,8 +56,7 @@ TYPED_TEST(transform_few) {
 
 static void try_tiles(trial *self, cprim_op op, cprim_type from, cprim_type to) {
     enum { TILE = 2048 };
-    const size_t past_few = (few_items() + TILE - 1) / TILE * TILE;
-    try_transform(self, op, from, to, past_few + size_near(self, TILE));
+    try_transform(self, op, from, to, round_up(few_items(), TILE) + size_near(self, TILE));
 }
 
 TYPED_TEST(transform) {
