@@ -24,9 +24,9 @@ cprim_greedy cprim_carve_greedy(cprim_carver *carver, uint64_t segments, uint64_
 cprim_matches cprim_carve_matches(cprim_carver *carver, uint64_t starts, uint64_t gap) {
     cprim_matches matches = {.bitmap = cprim_carve_bitmap(carver, starts)};
     if (gap > 1) {
-        const uint64_t segments = larger(
-            smaller(starts / gap / CPRIM_GREEDY_SEGMENT_GAPS, starts / CPRIM_GREEDY_LEAST_SEGMENT),
-            1);
+        const uint64_t least_starts =
+            larger(gap * CPRIM_GREEDY_SEGMENT_GAPS, CPRIM_GREEDY_LEAST_SEGMENT);
+        const uint64_t segments = larger(starts / least_starts, 1);
         matches.greedy = cprim_carve_greedy(carver, segments, gap);
         matches.segment_starts = starts / segments;
         if (segments > 1) {
