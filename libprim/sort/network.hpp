@@ -23,7 +23,6 @@ struct Entry<uint32_t, true> {
     static CPRIM_DEVICE Entry of(uint32_t key, uint32_t index) {
         return {uint64_t{key} << 32 | index};
     }
-    static CPRIM_DEVICE Entry highest() { return {UINT64_MAX}; }
     CPRIM_DEVICE uint32_t index() const { return static_cast<uint32_t>(both); }
     CPRIM_DEVICE bool operator<(const Entry &other) const { return both < other.both; }
 };
@@ -35,7 +34,6 @@ struct Entry<uint64_t, true> {
     static CPRIM_DEVICE Entry of(uint64_t key, uint32_t index) {
         return {static_cast<uint32_t>(key >> 32), static_cast<uint32_t>(key), index};
     }
-    static CPRIM_DEVICE Entry highest() { return of(UINT64_MAX, UINT32_MAX); }
     CPRIM_DEVICE uint32_t index() const { return position; }
     CPRIM_DEVICE bool operator<(const Entry &other) const {
         const uint64_t rest = uint64_t{low} << 32 | position;
@@ -122,14 +120,15 @@ CPRIM_DEVICE void merge_lanes(Item (&own)[Slots], uint32_t team_lanes) {
 }
 
 // Calls take(rank, item) with the team's first `k` items. Each costs a pass over the lane's slots.
-template <class Item, uint32_t Slots, class Take>
-CPRIM_DEVICE void select_first(const Item (&own)[Slots], uint32_t k, uint32_t team_lanes,
-                               Take take) {
+template <class Word, uint32_t Slots, class Take>
+CPRIM_DEVICE void select_first(const Entry<Word, true> (&own)[Slots], uint32_t k,
+                               uint32_t team_lanes, Take take) {
+    using Item = Entry<Word, true>;
     const auto lower = [](const Item a, const Item b) { return b < a ? Item{b} : Item{a}; };
     Item taken{};
     CPRIM_NO_UNROLL
     for (uint32_t rank = 0; rank < k; ++rank) {
-        Item next = Item::highest();
+        Item next = Item::of(~Word{0}, UINT32_MAX);
         CPRIM_UNROLL
         for (const Item &item : own) {
             next = (rank == 0 || taken < item) && item < next ? Item{item} : Item{next};
