@@ -25,8 +25,9 @@ LIMITS = ("R", "C", "F")
 # The hunt among searches. What follows its number is named as the other cases are.
 HUNTED = r"hunt/\d+/"
 # The first pattern that fits the start of a name gives its call, or its mode.
-CALLS = [(r"rows/", "search_rows"), (r"locate/(\w+)", r"\1"), (r"suffix/", "longest_suffix"),
-         (r"motif[_-]sets?\b", "motif_set_*"), (r"motif[/-]", "motif_find_all"),
+CALLS = [(r"rows/", "search_rows"), (r"(?:locate|scaling)/(\w+)", r"\1"),
+         (r"suffix/", "longest_suffix"), (r"motif[_-]sets?\b", "motif_set_*"),
+         (r"motif[/-]", "motif_find_all"),
          (r"keys/(count|find_all|search_rows)\b", r"keys_\1"), (r"keys\b", "keys_count"),
          (r"\w*", r"\g<0>")]
 MODES = [(r".*(-apart|non-overlapping)\b", "without overlap"),

@@ -107,7 +107,8 @@ class PerformancePage(unittest.TestCase):
             ("count/zeros/U8/2", 2), ("count/zeros/U8/16", 3), ("count/zeros-apart/U8/2", 4),
             ("count/dense-NE/U8/4", 500), ("keys/count/URLs/10", 6),
             ("keys/count-apart/URLs/10", 200), ("keys/find_all/URLs/10", 7),
-            ("locate/search_n-random/U8/10", 8), ("new/suite", 9), ("reduce/add/U8", 10)]]
+            ("locate/search_n-random/U8/10", 8), ("new/suite", 9), ("reduce/add/U8", 10),
+            ("suffix/Zipf/1x8/5", 11), ("scaling/longest_suffix/Zipf/8", 12)]]
         hunted = [case("hunt/1/count-apart/runs/U8/9", 30, R=1),
                   case("hunt/2/count/runs/U8/9", 1, R=1),
                   case("hunt/32/keys/runs/U8/9/5", 70, R=1), case("hunt/sort/3", 99, R=1)]
@@ -121,9 +122,19 @@ class PerformancePage(unittest.TestCase):
             ("keys_count", "default", "70.0", "hunt/32/keys/runs/U8/9/5"),
             ("keys_count", "without overlap", "200", "keys/count-apart/URLs/10"),
             ("keys_find_all", "default", "7.00", "keys/find_all/URLs/10"),
+            ("longest_suffix", "default", "12.0", "scaling/longest_suffix/Zipf/8"),
             ("new", "default", "9.00", "new/suite"),
             ("search_n", "default", "8.00", "locate/search_n-random/U8/10")])
         self.assertNotIn("hunt/2/", page)
+
+    @unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
+    def test_the_notes_have_the_slowest_hunted_case_of_each_kind(self):
+        notes = ["Few: 9 R for hunt/1/count", "Few: 8 R for hunt/2/count",
+                 "Most: 7 R for hunt/3/count"]
+        ended = self.run_on([], *self.hunt([{"note": note} for note in notes]))
+        self.assertEqual(ended.returncode, 0, ended.stderr)
+        page = self.page.read_text(encoding="utf-8")
+        self.assertEqual(re.findall(r"^- (.* for hunt/.*)$", page, re.M), [notes[0], notes[2]])
 
     def test_a_hunt_on_another_card_is_refused(self):
         ended = self.run_on([], "--dry-run", *self.hunt([], device="H200"))
